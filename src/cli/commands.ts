@@ -1,0 +1,60 @@
+import { type Options, PROFILES, TOOLSETS } from "../base/options";
+import type { Command, Flag, Given } from "./command";
+
+const profile = {
+  name: "profile",
+  value: "PROFILE",
+  choices: PROFILES,
+  summary: "What the agent may do; full by default",
+} satisfies Flag;
+const desktop = {
+  name: "desktop",
+  value: "WHICH",
+  choices: ["user", "private"] as const,
+  summary: "Work on your desktop (the default) or on a hidden one",
+} satisfies Flag;
+const toolsets = {
+  name: "toolsets",
+  value: "A,B",
+  choices: TOOLSETS,
+  list: true,
+  summary: "List only these groups of tools",
+} satisfies Flag;
+const keepBackups = {
+  name: "keep-backups",
+  value: "N",
+  range: [1, 1000],
+  summary: "How many config backups to keep; 5 by default",
+} satisfies Flag;
+const confirmLaunch = { name: "confirm-launch", summary: "Ask before starting a program" };
+const allowHostInput = { name: "allow-host-input", summary: "Allow input to the window that the agent runs in" };
+
+const SERVER_FLAGS = [profile, desktop, toolsets, keepBackups, confirmLaunch, allowHostInput];
+
+function serverOptions(given: Given): Options {
+  return {
+    profile: given.choice(profile) ?? "full",
+    desktop: given.choice(desktop) ?? "user",
+    toolsets: given.choices(toolsets) ?? TOOLSETS,
+    keepBackups: given.number(keepBackups) ?? 5,
+    confirmLaunch: given.has(confirmLaunch),
+    allowHostInput: given.has(allowHostInput),
+  };
+}
+
+/** What runs when no command is named. */
+export const SERVER: Command = {
+  name: "",
+  summary:
+    "Lets a coding agent operate a Linux Wayland desktop. With no command, serves MCP on standard input and output",
+  flags: SERVER_FLAGS,
+  async run(given) {
+    serverOptions(given); // SERVE
+    return undefined;
+  },
+};
+
+/** Each command loads its code only when it runs. */
+export const COMMANDS: Command[] = [
+  // COMMANDS
+];

@@ -1,0 +1,21 @@
+#!/usr/bin/env bun
+import { Failure } from "./base/failure";
+import { shutDown } from "./base/shutdown";
+import { parseCommandLine, UsageError } from "./cli/arguments";
+import { helpText } from "./cli/help";
+import { print, VERSION_LINE } from "./cli/terminal";
+
+async function main(argv: string[]): Promise<number | undefined> {
+  const request = parseCommandLine(argv);
+  if (request === "version") return print(VERSION_LINE);
+  if ("help" in request) return print(helpText(request.help));
+  return request.command.run(request.given);
+}
+
+function report(error: unknown): number {
+  console.error(error instanceof Failure ? `umbriel-mcp: ${error.message}` : error);
+  return error instanceof UsageError ? 2 : 1;
+}
+
+const exitCode = await main(process.argv.slice(2)).catch(report);
+if (exitCode !== undefined) await shutDown(exitCode);
