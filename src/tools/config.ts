@@ -1,3 +1,4 @@
+import { confirmLaunch } from "./approval-launch";
 import type { Tool } from "./tool";
 
-export const configTools: Tool[] = [];
+export const configTools: Tool[] = [confirmLaunch];
