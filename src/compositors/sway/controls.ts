@@ -1,0 +1,124 @@
+import { Failure, messageOf, quoted } from "../../base/failure";
+import { type Box, centre } from "../../base/geometry";
+import type { Controls, Edge, WorkspaceTarget } from "../../desktop/controls";
+import { type Window, windowText } from "../../desktop/model";
+import { ACTION_HELP, parseAction } from "./actions";
+import type { SwayIpc } from "./ipc";
+import { execCommand, only, swayWord } from "./quoting";
+import { tilingCommands } from "./tiling";
+import { contentBox, descendants, type Located, readTree } from "./tree";
+
+/** Each layout's word in a command, and its name in replies. */
+const LAYOUTS = new Map([
+  ["splith", "splith"],
+  ["splitv", "splitv"],
+  ["tabbed", "tabbed"],
+  ["stacking", "stacked"],
+]);
+
+/** sway reads these as keywords, quoted or not. */
+const WORKSPACE_KEYWORD = /^((next|prev)(_on_output)?|back_and_forth|current|number|output|gaps|--.*)$/i;
+
+export function swayControls(ipc: SwayIpc): Controls {
+  const set = (window: Window, state: string, on: boolean): Promise<void> =>
+    ipc.run(`${only(window)} ${state} ${on ? "enable" : "disable"}`);
+  const noOverview = (): Promise<never> => Promise.reject(new Failure("sway has no overview. Nothing was done."));
+  return {
+    spawn: (command) => ipc.run(execCommand(command)),
+    focus: (window, warpPointer) => focus(ipc, window, warpPointer),
+    close: (window) => ipc.run(`${only(window)} kill`),
+    kill: async (window) => kill(window),
+    setFloating: (window, floating) => set(window, "floating", floating),
+    setFullscreen: (window, fullscreen) => set(window, "fullscreen", fullscreen),
+    setPinned: (window, pinned) => set(window, "sticky", pinned),
+    resize: async (window, edge, delta) => ipc.run(resizeCommand(await locate(ipc, window), edge, delta)),
+    place: async (window, box) => ipc.run(placeCommand(await locate(ipc, window), box)),
+    swap: (first, second) => ipc.run(`${only(first)} swap container with con_id ${Number(second.id)}`),
+    switchWorkspace: async (target) => ipc.run(...switchCommands(target)),
+    async moveToWorkspace(window, target) {
+      const move = `${only(window)} move --no-auto-back-and-forth container to workspace ${workspaceWords(target)}`;
+      // A new workspace is made on the window's output unless it is there already, so it is shown first.
+      const show = target.output === undefined ? [] : switchCommands(target);
+      await ipc.run(...show, `${move}, focus`);
+    },
+    setLayout: (mode) => setLayout(ipc, mode),
+    async tile(_workspace, arrangement) {
+      const commands = tilingCommands(arrangement);
+      if (commands) await ipc.run(...commands);
+      return commands !== undefined;
+    },
+    overviewOpen: noOverview,
+    setOverview: noOverview,
+    parseAction: (text) => parseAction(ipc, text),
+    listActions: async () => ACTION_HELP,
+  };
+}
+
+async function locate(ipc: SwayIpc, window: Window): Promise<Located> {
+  const located = descendants(await readTree(ipc)).find(({ node }) => String(node.id) === window.id);
+  if (!located) throw new Failure(`Nothing was done: ${windowText(window)} has closed.`);
+  return located;
+}
+
+async function focus(ipc: SwayIpc, window: Window, warpPointer: boolean): Promise<void> {
+  await ipc.run(`${only(window)} focus`);
+  if (!warpPointer) return;
+  const { x, y } = centre(contentBox(await locate(ipc, window)));
+  await ipc.run(`seat - cursor set ${x} ${y}`);
+}
+
+/** sway's own `kill` only asks a window to close. */
+function kill(window: Window): void {
+  if (window.pid === undefined) throw new Failure(`sway knows no process for ${windowText(window)}. Try close_window.`);
+  try {
+    process.kill(window.pid, "SIGKILL");
+  } catch (error) {
+    throw new Failure(`Process ${window.pid} could not be killed: ${messageOf(error)}`);
+  }
+}
+
+function resizeCommand({ node, above: [, output = node] }: Located, edge: Edge, delta: number): string {
+  const extent = edge === "left" || edge === "right" ? output.rect.width : output.rect.height;
+  return `${only(node)} resize ${delta > 0 ? "grow" : "shrink"} ${edge} ${Math.round(Math.abs(delta) * extent)} px`;
+}
+
+/** sway sizes and moves the frame, which has borders and a title bar around the content. */
+function placeCommand(located: Located, box: Box): string {
+  const { rect, deco_rect: titleBar } = located.node;
+  const content = contentBox(located);
+  const width = box.width + rect.width - content.width;
+  const height = box.height + rect.height + titleBar.height - content.height;
+  const x = box.x + rect.x - content.x;
+  const y = box.y + rect.y - titleBar.height - content.y;
+  return `${only(located.node)} resize set ${width} px ${height} px, move absolute position ${x} px ${y} px`;
+}
+
+function workspaceWords({ workspace }: WorkspaceTarget): string {
+  if (typeof workspace === "number") return `number ${workspace}`;
+  if (!WORKSPACE_KEYWORD.test(workspace)) return swayWord(workspace);
+  throw new Failure(`sway reads ${quoted(workspace)} as a keyword, so it cannot name a workspace. Nothing was done.`);
+}
+
+function switchCommands(target: WorkspaceTarget): string[] {
+  const show = `workspace --no-auto-back-and-forth ${workspaceWords(target)}`;
+  return target.output === undefined ? [show] : [`focus output ${swayWord(target.output)}`, show];
+}
+
+/** `layout` changes the container around the focus, so the focus climbs to the workspace and comes back. */
+async function setLayout(ipc: SwayIpc, mode: string): Promise<string> {
+  const [word, reported] = [...LAYOUTS].find((names) => names.includes(mode)) ?? [];
+  if (!reported) {
+    throw new Failure(
+      `sway has no layout ${quoted(mode)}. Nothing was done. It has ${[...LAYOUTS.keys()].join(", ")}.`,
+    );
+  }
+  const focused = descendants(await readTree(ipc)).find(({ node }) => node.focused);
+  if (!focused) throw new Failure("Nothing was done: a launcher or the lock screen has the keyboard.");
+  const containers = [...focused.above, focused.node].slice(3);
+  if (containers.some((node) => node.fullscreen_mode)) {
+    throw new Failure("Nothing was done: sway keeps the layout while a window is fullscreen. Use toggle_fullscreen.");
+  }
+  const back = containers.length > 0 ? [`${only(focused.node)} focus`] : [];
+  await ipc.run(...containers.map(() => "focus parent"), `layout ${word}`, ...back);
+  return reported;
+}
