@@ -11,6 +11,7 @@ const STATES = {
   expanded: 10,
   focusable: 11,
   focused: 12,
+  modal: 16,
   multiLine: 17,
   pressed: 20,
   selectable: 22,

@@ -1,0 +1,265 @@
+import { type Box, bounds, centre, contains, intersection } from "../../base/geometry";
+import { type Accessible, type Facts, optional, type States } from "./accessible";
+import { borrowedName, labelOf, numberOf, textOf, type Value } from "./fields";
+import { onto, type Placement } from "./placement";
+import { ROLE, type Role, roleOf, stateWords } from "./roles";
+import type { Root } from "./roots";
+
+export interface Control {
+  source: Accessible;
+  role: string;
+  name: string;
+  value?: Value;
+  states: string[];
+  /** On screen, without what is scrolled away. */
+  box: Box;
+  takesText: boolean;
+  /** The web page it is part of. */
+  page?: Accessible;
+  /** How many menus and dialogs deep it lies. */
+  layer: number;
+}
+
+export interface Tree {
+  controls: Control[];
+  /** Some of it was too large to read. */
+  partial: boolean;
+}
+
+interface Surroundings {
+  place: Placement;
+  /** Undefined in a popup, which may reach beyond its window. */
+  clip?: Box;
+  parent: Box;
+  page?: Accessible;
+  layer: number;
+}
+
+interface Node {
+  source: Accessible;
+  number: number;
+  role: Role;
+  states: States;
+  box: Box;
+  around: Surroundings;
+}
+
+const MOST_OBJECTS = 5000;
+const MOST_CELLS = 1000;
+/** From this many siblings on, GTK 4's whole cache comes sooner than its answers about each. */
+const MANY_SIBLINGS = 40;
+const POPUP_LAYER = 100;
+/** GTK 4 before 4.12 names an unnamed widget after its class. */
+const CLASS_NAME = /^(Gtk|Adw)[A-Z]\w+$/;
+
+/** The controls and text that can be seen in a window whose box is `window`. */
+export async function readTree(root: Root, window: Box): Promise<Tree> {
+  const walk = new Walk(root);
+  const around = { place: root.place, clip: window, parent: window, layer: 0 };
+  const [own, ...popups] = await Promise.all([
+    walk.inside(root.frame, around),
+    ...root.popups.map((popup) => walk.inside(popup, { ...around, clip: undefined, layer: POPUP_LAYER })),
+  ]);
+  // Chromium keeps frames that are not on screen, but none of those holds a menu.
+  const menus = popups.filter((controls) => controls.some(({ role }) => role === "menuitem"));
+  const uncovered = ({ box, layer }: Control): boolean =>
+    !walk.covers.some((cover) => cover.layer > layer && contains(cover.box, centre(box)));
+  return { controls: [...own, ...menus.flat()].filter(uncovered), partial: walk.partial };
+}
+
+/** Asks about all siblings at once, and about nothing inside what is hidden. */
+class Walk {
+  readonly covers: { box: Box; layer: number }[] = [];
+  partial = false;
+  private readonly seen = new Set<string>();
+  private cache?: Promise<Map<string, Facts> | undefined>;
+  private facts?: Map<string, Facts>;
+
+  constructor(private readonly root: Root) {}
+
+  async inside(parent: Accessible, around: Surroundings): Promise<Control[]> {
+    const all = ((await optional(parent.children())) ?? []).filter(({ id }) => !this.seen.has(id));
+    const children = all.slice(0, MOST_OBJECTS - this.seen.size);
+    if (children.length < all.length) this.partial = true;
+    for (const { id } of children) this.seen.add(id);
+    if (this.root.isGtk4 && children.length >= MANY_SIBLINGS) {
+      this.cache ??= optional(parent.cachedFacts());
+      this.facts = await this.cache;
+    }
+    const found = await Promise.all(children.map((child) => optional(this.visit(child, around))));
+    return found.flatMap((controls) => controls ?? []);
+  }
+
+  private async visit(source: Accessible, outer: Surroundings): Promise<Control[]> {
+    const { isGtk4, space } = this.root;
+    const known = this.facts?.get(source.id);
+    const states = known?.states ?? (await source.states());
+    if (!states.has(isGtk4 ? "visible" : "showing")) return [];
+    const [number, local] = await Promise.all([known?.role ?? source.role(), optional(source.box(space))]);
+    // Chromium counts a page in device pixels, and the view that it fills in logical ones.
+    const isOutermostPage = number === ROLE.page && !outer.page && local && local.width > 0;
+    const around = isOutermostPage ? { ...outer, page: source, place: pagePlacement(local, outer) } : outer;
+    const box = local ? around.place(local) : around.parent;
+    const role = roleOf(number);
+    const node = { source, number, role, states, box, around };
+    switch (role.kind) {
+      case "skip":
+        return [];
+      case "field":
+        return this.field(node);
+      case "control":
+        return this.control(node);
+      case "parent":
+        return number === ROLE.combobox ? this.combobox(node) : this.parent(node);
+      case "entry":
+        return this.entry(node);
+      case "text":
+        return this.text(node);
+      case "clip":
+        return this.within(node, { clip: visiblePart(node) ?? { ...box, width: 0 } });
+      case "group":
+        return states.has("editable") && states.has("focusable") ? this.field(node) : this.group(node);
+    }
+  }
+
+  private async within(node: Node, changes: Partial<Surroundings> = {}): Promise<Control[]> {
+    // A spreadsheet or a long list would make an object for every cell. OCR reads the visible ones.
+    if (node.states.has("managesDescendants") && (await node.source.childCount()) > MOST_CELLS) return [];
+    return this.inside(node.source, { ...node.around, parent: node.box, ...changes });
+  }
+
+  private async nameOf({ source }: Node): Promise<string> {
+    const name = this.facts?.get(source.id)?.name ?? (await source.name());
+    return this.root.isGtk4 && CLASS_NAME.test(name) ? "" : name;
+  }
+
+  private async field(node: Node): Promise<Control[]> {
+    if (!visiblePart(node)) return [];
+    const { source, states, number } = node;
+    const [name, value] = await Promise.all([
+      this.nameOf(node).then((own) => own || borrowedName(source)),
+      textOf(source, number === ROLE.password, this.root.isGtk4),
+    ]);
+    const takesText = states.has("editable") && !states.has("readOnly");
+    const role = node.role.kind === "field" ? node.role.name : "textbox";
+    const own = listed(node, {
+      role,
+      name,
+      value,
+      takesText,
+      states: [...stateWords(states), ...(takesText ? [] : ["readonly"])],
+    });
+    return value === undefined ? [...own, ...(await this.within(node))] : own;
+  }
+
+  private async control(node: Node): Promise<Control[]> {
+    if (!visiblePart(node)) return [];
+    const { source, role, states } = node;
+    const [own, value, menu] = await Promise.all([
+      this.nameOf(node),
+      role.name === "slider" || role.name === "progress" ? numberOf(source) : undefined,
+      states.has("expanded") ? this.within(node) : [],
+    ]);
+    const name = own || (await this.within(node)).find(isText)?.name || (await borrowedName(source));
+    const opened = menu.filter(({ layer }) => layer > node.around.layer);
+    return [...listed(node, { name, value, takesText: role.name === "terminal" }), ...opened];
+  }
+
+  private async combobox(node: Node): Promise<Control[]> {
+    if (node.states.has("editable")) return this.field(node);
+    const { source } = node;
+    const [own, label, inner, choice] = await Promise.all([
+      this.nameOf(node),
+      labelOf(source),
+      this.within(node),
+      this.choiceOf(source),
+    ]);
+    const opened = inner.filter(({ layer, takesText }) => takesText || layer > node.around.layer);
+    // GTK 3 and Qt name a combo box after its choice.
+    const name = label || (own === choice ? "" : own);
+    const value = choice ?? (own === name ? inner.find(isText)?.name : own);
+    return [...listed(node, { name, value }), ...opened];
+  }
+
+  private async choiceOf(combobox: Accessible): Promise<string | undefined> {
+    const list = async (): Promise<Accessible | undefined> => (await combobox.children())[0]?.selectedChild();
+    const choice = (await optional(combobox.selectedChild())) ?? (await optional(list()));
+    return (await choice?.name()) || undefined;
+  }
+
+  /** A tab holds its page in GTK 3, and a menu's title holds its items. */
+  private async parent(node: Node): Promise<Control[]> {
+    const isTab = node.role.name === "tab";
+    const [own, inner] = await Promise.all([this.nameOf(node), isTab ? this.within(node) : this.popup(node)]);
+    const onIt = (control: Control): boolean => contains(node.box, centre(control.box));
+    if (node.number === ROLE.menu && (!own || inner.some(onIt))) return inner;
+    const name = own || inner.find((control) => isText(control) && onIt(control))?.name;
+    return [...listed(node, { name }), ...inner.filter((control) => !onIt(control) || (isTab && !isText(control)))];
+  }
+
+  private async popup(node: Node, box?: Box): Promise<Control[]> {
+    const layer = node.around.layer + 1;
+    const controls = await this.within(node, { layer, clip: undefined });
+    const items = controls.filter((control) => control.layer === layer && control.role.startsWith("menu"));
+    if (box || items.length > 0) this.covers.push({ layer, box: box ?? bounds(items.map((item) => item.box)) });
+    return controls;
+  }
+
+  private async entry(node: Node): Promise<Control[]> {
+    const inner = await this.within(node);
+    const [only, another] = inner;
+    if (!only) return this.nameOf(node).then((name) => (name.trim() ? listed(node, { name }) : []));
+    if (!another && isText(only)) return listed({ ...node, box: only.box }, { name: only.name });
+    if (node.states.has("selected") && !only.states.includes("selected")) only.states.push("selected");
+    return inner;
+  }
+
+  private async text(node: Node): Promise<Control[]> {
+    const name = visiblePart(node) ? await this.nameOf(node) : "";
+    if (name) return listed(node, { name, states: [] });
+    // A label on a web page wraps its text and its field.
+    return node.around.page && node.number !== ROLE.static ? this.within(node) : [];
+  }
+
+  private async group(node: Node): Promise<Control[]> {
+    const { number, states, box, around } = node;
+    if (number === ROLE.popupMenu) return this.popup(node);
+    const isPopover = this.root.isGtk4 && box.width > 0 && /Popover/.test(await node.source.name());
+    if (isPopover || number === ROLE.dialog || states.has("modal")) return this.popup(node, box);
+    return around.page ? joinRuns(await this.within(node)) : this.within(node);
+  }
+}
+
+function pagePlacement(page: Box, { place, parent }: Surroundings): Placement {
+  const scaled = onto(page, parent);
+  return Math.abs(scaled(page).height - parent.height) <= 2 ? scaled : place;
+}
+
+function visiblePart({ box, around }: Node): Box | undefined {
+  return intersection(box, around.clip ?? box);
+}
+
+function isText({ role }: Control): boolean {
+  return role === "text";
+}
+
+function listed(node: Node, details: Partial<Control>): Control[] {
+  const box = visiblePart(node);
+  const { source, role, states, around } = node;
+  if (!box || box.width < 2 || box.height < 2) return [];
+  const plain = { source, role: role.name, states: stateWords(states), takesText: false };
+  return [{ ...plain, ...details, name: details.name ?? "", box, page: around.page, layer: around.layer }];
+}
+
+/** A page's text comes in a piece for each change of style. */
+function joinRuns(controls: Control[]): Control[] {
+  const joined: Control[] = [];
+  for (const control of controls) {
+    const last = joined.at(-1);
+    const touches = last && last.box.y === control.box.y && Math.abs(last.box.x + last.box.width - control.box.x) <= 2;
+    if (touches && isText(last) && isText(control)) {
+      joined[joined.length - 1] = { ...last, name: last.name + control.name, box: bounds([last.box, control.box]) };
+    } else joined.push(control);
+  }
+  return joined;
+}
