@@ -1,13 +1,12 @@
-#!/usr/bin/env bun
 import { Failure } from "./base/failure";
 import { shutDown } from "./base/shutdown";
 import { parseCommandLine, UsageError } from "./cli/arguments";
 import { helpText } from "./cli/help";
-import { print, VERSION_LINE } from "./cli/terminal";
+import { print, versionLine } from "./cli/terminal";
 
 async function main(argv: string[]): Promise<number | undefined> {
   const request = parseCommandLine(argv);
-  if (request === "version") return print(VERSION_LINE);
+  if (request === "version") return print(versionLine());
   if ("help" in request) return print(helpText(request.help));
   return request.command.run(request.given);
 }

@@ -1,7 +1,7 @@
 import { parseArgs } from "node:util";
 import { Failure, quoted } from "../base/failure";
 import { type Command, type Flag, flagsOf, Given, HELP_FLAG, VERSION_FLAG } from "./command";
-import { COMMANDS, SERVER } from "./commands";
+import { COMMANDS, listedCommands, SERVER } from "./commands";
 
 export class UsageError extends Failure {
   constructor(problem: string, command: Command) {
@@ -44,7 +44,7 @@ function knownFlags(): Record<string, { type: "string" | "boolean"; short?: stri
 function commandNamed(name: string | undefined): Command {
   const command = name === undefined ? SERVER : COMMANDS.find((known) => known.name === name);
   if (command) return command;
-  const names = COMMANDS.filter((known) => !known.internal).map((known) => known.name);
+  const names = listedCommands().map((known) => known.name);
   throw new UsageError(`unknown command ${quoted(name ?? "")}. The commands are ${names.join(", ")}.`, SERVER);
 }
 

@@ -57,6 +57,20 @@ export class Given {
     return chosen && known.filter((choice) => chosen.includes(choice));
   }
 
+  operand<Choice extends string>({ name, choices }: Operand & { choices: readonly Choice[] }): Choice {
+    const choice = choices.find((known) => this.operands.includes(known));
+    if (!choice) throw new Error(`${name} was not checked`);
+    return choice;
+  }
+
+  /** Those of `flags` that were given, as words for another command line. */
+  words(flags: Flag[]): string[] {
+    return flags.flatMap(({ name, value }) => {
+      const given = this.values.get(name);
+      return given ? [`--${name}`, ...(value ? [given.join(",")] : [])] : [];
+    });
+  }
+
   choice<Choice extends string>(flag: Choosing<Choice>): Choice | undefined {
     return this.choices(flag)?.[0];
   }

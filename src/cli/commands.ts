@@ -1,5 +1,7 @@
 import { type Options, PROFILES, TOOLSETS } from "../base/options";
 import type { Command, Flag, Given } from "./command";
+import { HARNESS_NAMES } from "./harness/names";
+import { print } from "./terminal";
 
 const profile = {
   name: "profile",
@@ -28,6 +30,12 @@ const keepBackups = {
 } satisfies Flag;
 const confirmLaunch = { name: "confirm-launch", summary: "Ask before starting a program" };
 const allowHostInput = { name: "allow-host-input", summary: "Allow input to the window that the agent runs in" };
+const noExtension = { name: "no-extension", summary: "For pi: leave out the extension that asks you for approval" };
+const yes = { name: "yes", short: "y", summary: "Do not ask" };
+const keepBinary = { name: "keep-binary", summary: "Leave the executable in place" };
+const check = { name: "check", summary: "Only say whether there is a newer release" };
+const harness = { name: "HARNESS", choices: HARNESS_NAMES };
+const shell = { name: "SHELL", choices: ["bash", "zsh", "fish"] as const };
 
 const SERVER_FLAGS = [profile, desktop, toolsets, keepBackups, confirmLaunch, allowHostInput];
 
@@ -56,5 +64,30 @@ export const SERVER: Command = {
 
 /** Each command loads its code only when it runs. */
 export const COMMANDS: Command[] = [
+  {
+    name: "install",
+    summary: "Register this server, with these options, with a coding agent",
+    operands: [harness],
+    flags: [...SERVER_FLAGS, noExtension],
+    run: async (given) =>
+      (await import("./install")).install(given.operand(harness), given.words(SERVER_FLAGS), !given.has(noExtension)),
+  },
+  {
+    name: "update",
+    summary: "Replace this executable with the latest signed release",
+    flags: [check],
+    run: async (given) => (await import("./update")).update(given.has(check)),
+  },
+  {
+    name: "completions",
+    summary: "Print a shell's completion script",
+    operands: [shell],
+    run: async (given) =>
+      print((await import("./completions")).completions(given.operand(shell), SERVER, listedCommands())),
+  },
   // COMMANDS
 ];
+
+export function listedCommands(): Command[] {
+  return COMMANDS.filter(({ internal }) => !internal);
+}

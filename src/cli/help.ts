@@ -1,12 +1,12 @@
 import { type Command, type Flag, flagsOf } from "./command";
-import { COMMANDS, SERVER } from "./commands";
+import { listedCommands, SERVER } from "./commands";
 
 type Row = [term: string, ...lines: string[]];
 
 export function helpText(command: Command): string {
   const operands = command.operands ?? [];
   const words = operands.map(({ name, optional }) => (optional ? `[${name}]` : name));
-  const listed = command === SERVER ? COMMANDS.filter(({ internal }) => !internal) : [];
+  const listed = command === SERVER ? listedCommands() : [];
   return [
     `${command.summary}.`,
     `Usage: ${["umbriel-mcp", command.name || "[COMMAND]", ...words, "[OPTIONS]"].join(" ")}`,

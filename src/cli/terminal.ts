@@ -1,9 +1,13 @@
 import { version } from "../../package.json";
 
-/** Installers and updaters, older ones too, compare this line exactly. */
-export const VERSION_LINE = `umbriel-mcp ${version}`;
+export const VERSION: string = version;
 
-/** Writes a command's whole output, and gives its exit code. */
+/** Installers and updaters, older ones too, compare this line exactly. */
+export function versionLine(of = VERSION): string {
+  return `umbriel-mcp ${of}`;
+}
+
+/** Writes a command's last words, and gives its exit code. */
 export function print(text: string): 0 {
   console.log(text);
   return 0;

@@ -1,0 +1,4 @@
+declare module "*.pub" {
+  const text: string;
+  export default text;
+}
