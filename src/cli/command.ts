@@ -57,7 +57,7 @@ export class Given {
     return chosen && known.filter((choice) => chosen.includes(choice));
   }
 
-  operand<Choice extends string>({ name, choices }: Operand & { choices: readonly Choice[] }): Choice {
+  operand<Choice extends string>({ name, choices }: { name: string; choices: readonly Choice[] }): Choice {
     const choice = choices.find((known) => this.operands.includes(known));
     if (!choice) throw new Error(`${name} was not checked`);
     return choice;

@@ -73,6 +73,12 @@ export const COMMANDS: Command[] = [
       (await import("./install")).install(given.operand(harness), given.words(SERVER_FLAGS), !given.has(noExtension)),
   },
   {
+    name: "uninstall",
+    summary: "Remove the registrations and this executable",
+    flags: [yes, keepBinary],
+    run: async (given) => (await import("./uninstall")).uninstall(given.has(yes), given.has(keepBinary)),
+  },
+  {
     name: "update",
     summary: "Replace this executable with the latest signed release",
     flags: [check],
