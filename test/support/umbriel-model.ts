@@ -104,6 +104,13 @@ export class UmbrielModel {
     this.active = this.layers.some((layer) => layer.exclusive) ? undefined : window;
   }
 
+  /** A window focused while the overview is open is active, though it gets no keys. */
+  setOverview(open) {
+    this.overview = open;
+    if (open) this.active = undefined;
+    else this.refocus(this.pointerOutput);
+  }
+
   switchTo(workspace) {
     const { output } = workspace;
     const goesBack = this.backAndForth && output.shown === workspace && output.workspaces.includes(output.previous);
