@@ -69,7 +69,10 @@ test("a queue that other clients have filled is tried again", async () => {
   // Nothing is accepted until this test yields, so the queue fills.
   let turnedAway = 0;
   const others = Array.from({ length: 600 }, () => createConnection(path).on("error", () => turnedAway++));
-  cleanups.push(() => others.map((other) => other.destroy()), () => server.close());
+  cleanups.push(
+    () => others.map((other) => other.destroy()),
+    () => server.close(),
+  );
   expect(await new UmbrielSocket(path).request(QUERY)).toBe(1);
   expect(turnedAway).toBeGreaterThan(0);
 });
