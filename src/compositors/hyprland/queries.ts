@@ -1,0 +1,35 @@
+import type { Queries } from "../../desktop/compositor";
+import { isLua } from "./dispatch";
+import { toLayers } from "./layers";
+import { toOutput, toWindows, toWorkspaces } from "./model";
+import { query } from "./replies";
+import type { HyprlandSockets } from "./sockets";
+
+export function hyprlandQueries(sockets: HyprlandSockets): Queries {
+  return {
+    async windows() {
+      const names = ["clients", "monitors all", "activewindow", "locked", "status", "layers"] as const;
+      const [clients, monitors, active, { locked }, status, layers] = await query(sockets, ...names);
+      const taken = locked || (await toLayers(sockets, status, layers)).some((layer) => layer.hasKeyboard);
+      return toWindows(clients, monitors, taken ? undefined : active.address);
+    },
+    workspaces: async () => toWorkspaces(...(await query(sockets, "workspaces", "monitors all"))),
+    async outputs() {
+      const [monitors] = await query(sockets, "monitors all");
+      return monitors.map(toOutput);
+    },
+    layers: async () => toLayers(sockets, ...(await query(sockets, "status", "layers"))),
+    async locked() {
+      const [{ locked }] = await query(sockets, "locked");
+      return locked;
+    },
+    watch: (changed) => sockets.listen(changed, changed),
+    async health() {
+      const [errors, status, { version }] = await query(sockets, "configerrors", "status", "version");
+      return {
+        dialect: `${version}, ${isLua(status) ? "Lua" : "classic"} dispatchers`,
+        configErrors: errors.filter(Boolean),
+      };
+    },
+  };
+}
