@@ -1,0 +1,38 @@
+import { readFileSync } from "node:fs";
+
+function readProcessFile(pid: number, name: string): string | undefined {
+  try {
+    return readFileSync(`/proc/${pid}/${name}`, "utf8");
+  } catch {
+    // It has exited, or is not ours to read.
+    return undefined;
+  }
+}
+
+/** The fields of /proc/PID/stat after the program's name, which may itself hold spaces and brackets. */
+function statusFields(pid: number): string[] {
+  const stat = readProcessFile(pid, "stat");
+  return stat ? stat.slice(stat.lastIndexOf(")") + 2).split(" ") : [];
+}
+
+export function isRunning(pid: number): boolean {
+  const [state = "X"] = statusFields(pid);
+  return state !== "Z" && state !== "X";
+}
+
+/** Our parent, its parent, and so on. */
+export function ancestors(): number[] {
+  const found: number[] = [];
+  for (let pid = process.ppid; pid > 0; pid = Number(statusFields(pid)[1])) found.push(pid);
+  return found;
+}
+
+/** Variables as `env -0` prints them. */
+export function parseEnvironment(entries: string): Record<string, string> {
+  const pairs = entries.split("\0").filter((entry) => entry.includes("="));
+  return Object.fromEntries(pairs.map((entry) => entry.split(/=(.*)/s, 2)));
+}
+
+export function environmentOf(pid: number): Record<string, string> {
+  return parseEnvironment(readProcessFile(pid, "environ") ?? "");
+}
