@@ -13,7 +13,7 @@ import { privateUmbriel } from "./private-umbriel";
 
 const NOBODY = 65534;
 const START_LIMIT_MS = 30_000;
-const ROUTES_TO_THE_USER = [...DESKTOP_VARIABLES, "WAYLAND_SOCKET", "NOTIFY_SOCKET", "XDG_ACTIVATION_TOKEN", "TMUX"];
+const NOT_INHERITED = [...DESKTOP_VARIABLES, "WAYLAND_SOCKET", "NOTIFY_SOCKET", "XDG_ACTIVATION_TOKEN", "TMUX", "NO_AT_BRIDGE", "GTK_A11Y"];
 
 /**
  * Waits for our end of its input to close, which happens even when we are killed. It then ends the process groups that
@@ -37,10 +37,13 @@ export class PrivateDesktop {
   // Not TMPDIR: a socket's path must stay under 108 bytes.
   readonly folder = mkdtempSync("/tmp/umbriel-mcp-");
   env: Environment = {
-    ...without(process.env, ROUTES_TO_THE_USER),
+    ...without(process.env, NOT_INHERITED),
     XDG_RUNTIME_DIR: this.folder,
     DBUS_SESSION_BUS_ADDRESS: `unix:path=${this.folder}/bus`,
     XDG_SESSION_TYPE: "wayland",
+    // Chromium and Qt offer an accessibility tree only when told to.
+    ACCESSIBILITY_ENABLED: "1",
+    QT_LINUX_ACCESSIBILITY_ALWAYS_ON: "1",
   };
   private readonly janitor = Bun.spawn(["/bin/sh", "-c", JANITOR, "umbriel-mcp-janitor", this.folder], {
     env: { PATH: "/usr/bin:/bin:/run/current-system/sw/bin" },

@@ -4,6 +4,7 @@ import { Semaphore } from "../base/semaphore";
 import type { Desktop } from "./desktop";
 import { discover } from "./discovery";
 import { userEnvironment } from "./environment";
+import { noteHost } from "./host";
 import type { PrivateDesktop } from "./private";
 import { RunningDesktop } from "./running-desktop";
 
@@ -44,6 +45,7 @@ export class Session implements AsyncDisposable {
     await known?.[Symbol.asyncDispose]();
     const desktop = which === "user" ? await this.openUsers() : await this.openPrivate();
     this.open[which] = desktop;
+    await noteHost(desktop);
     return desktop;
   }
 
