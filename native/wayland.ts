@@ -33,7 +33,11 @@ type Value<Word> = Word extends `?${infer Rest}`
       : Word extends "a"
         ? Uint32Array
         : number;
-type Words<Signature> = Signature extends `${infer Word} ${infer Rest}` ? [Word, ...Words<Rest>] : Signature extends "" ? [] : [Signature];
+type Words<Signature> = Signature extends `${infer Word} ${infer Rest}`
+  ? [Word, ...Words<Rest>]
+  : Signature extends ""
+    ? []
+    : [Signature];
 type Values<List, Skipped = never> = List extends [infer Word, ...infer Rest]
   ? Word extends Skipped
     ? Values<Rest, Skipped>
@@ -49,17 +53,20 @@ export interface WaylandObject<Name extends InterfaceName> extends Disposable {
   readonly name: Name;
   readonly version: number;
   /** Returns the new object when the request makes one. Sent at the next flush. */
-  request<Request extends keyof Requests<Name>>(request: Request, ...args: Given<Requests<Name>[Request]>): Created<Requests<Name>[Request]>;
+  request<Request extends keyof Requests<Name>>(
+    request: Request,
+    ...args: Given<Requests<Name>[Request]>
+  ): Created<Requests<Name>[Request]>;
   on(handlers: Handlers<Name>): this;
 }
 
 const ARGUMENT_LIMIT = 8;
 const argumentBuffer = Buffer.from(new ArrayBuffer(8 * ARGUMENT_LIMIT));
-const proxies = new Map<number, Proxy>();
+const proxies = new Map<number, NativeObject>();
 let dispatcher: JSCallback | undefined;
 
 /** Owns a `wl_proxy`. After disposal, or the end of its display, it never reaches libwayland again. */
-class Proxy implements Disposable {
+class NativeObject implements Disposable {
   readonly name: InterfaceName;
   private handlers: Record<string, ((...args: unknown[]) => void) | undefined> = {};
 
@@ -72,16 +79,21 @@ class Proxy implements Disposable {
     this.name = definition.name;
   }
 
-  request(request: string, ...values: unknown[]): Proxy | undefined {
+  request(request: string, ...values: unknown[]): NativeObject | undefined {
     return this.marshal(request, values, undefined, this.version);
   }
 
-  on(handlers: Proxy["handlers"]): this {
+  on(handlers: NativeObject["handlers"]): this {
     Object.assign(this.handlers, handlers);
     return this;
   }
 
-  marshal(request: string, values: unknown[], made: InterfaceName | undefined, version: number): Proxy | undefined {
+  marshal(
+    request: string,
+    values: unknown[],
+    made: InterfaceName | undefined,
+    version: number,
+  ): NativeObject | undefined {
     const message = this.definition.requests.get(request);
     if (!message || !this.address) throw this.display.gone(`${this.name}.${request}`);
     const strings: Buffer[] = [];
@@ -105,7 +117,7 @@ class Proxy implements Disposable {
       strings.push(text);
       argumentBuffer.writeBigUInt64LE(BigInt(ptr(text.buffer, text.byteOffset)), offset);
     } else if (type === "o") {
-      const address = value instanceof Proxy ? value.address : undefined;
+      const address = value instanceof NativeObject ? value.address : undefined;
       // libwayland aborts the process on a null that the protocol does not allow.
       if (!address && !nullable) throw this.display.gone(this.name);
       argumentBuffer.writeBigUInt64LE(BigInt(address ?? 0), offset);
@@ -114,11 +126,11 @@ class Proxy implements Disposable {
     }
   }
 
-  private adopt(address: Pointer | bigint | null, definition: Interface, version: number): Proxy {
+  private adopt(address: Pointer | bigint | null, definition: Interface, version: number): NativeObject {
     if (!address) throw this.display.gone(definition.name);
     dispatcher ??= new JSCallback(dispatch, { args: ["ptr", "ptr", "u32", "ptr", "ptr"], returns: "i32" });
     libwayland().wl_proxy_add_dispatcher(address, dispatcher.ptr, null, null);
-    const proxy = new Proxy(this.display, address as Pointer, definition, version);
+    const proxy = new NativeObject(this.display, address as Pointer, definition, version);
     proxies.set(Number(address), proxy);
     return proxy;
   }
@@ -139,7 +151,9 @@ class Proxy implements Disposable {
     if (type === "n" && interfaceName) return this.adopt(address, interfaceOf(interfaceName), this.version);
     if (type !== "a") return proxies.get(address);
     const size = read.u32(address) & ~3;
-    return new Uint32Array(size ? toArrayBuffer(read.ptr(address, 16) as Pointer, 0, size).slice(0) : new ArrayBuffer(0));
+    return new Uint32Array(
+      size ? toArrayBuffer(read.ptr(address, 16) as Pointer, 0, size).slice(0) : new ArrayBuffer(0),
+    );
   }
 
   /** Tells the compositor too, where the interface has a request for that. */
@@ -170,7 +184,7 @@ function dispatch(_data: Pointer, target: Pointer, opcode: number, _message: Poi
 
 /** A `wl_display` on a connected socket, which it takes over. No method blocks. */
 export class Display implements Disposable {
-  private readonly proxy: Proxy;
+  private readonly proxy: NativeObject;
 
   /** `gone` makes the error for a request on an object that no longer exists. */
   constructor(
@@ -185,15 +199,20 @@ export class Display implements Disposable {
     }
     const address = libwayland().wl_display_connect_to_fd(fd);
     if (!address) throw gone("wl_display");
-    this.proxy = new Proxy(this, address as Pointer, interfaceOf("wl_display"), 1);
+    this.proxy = new NativeObject(this, address as Pointer, interfaceOf("wl_display"), 1);
   }
 
   get object(): WaylandObject<"wl_display"> {
     return this.proxy as unknown as WaylandObject<"wl_display">;
   }
 
-  bind<Name extends InterfaceName>(registry: WaylandObject<"wl_registry">, id: number, name: Name, version: number): WaylandObject<Name> {
-    const bound = (registry as unknown as Proxy).marshal("bind", [id, name, version], name, version);
+  bind<Name extends InterfaceName>(
+    registry: WaylandObject<"wl_registry">,
+    id: number,
+    name: Name,
+    version: number,
+  ): WaylandObject<Name> {
+    const bound = (registry as unknown as NativeObject).marshal("bind", [id, name, version], name, version);
     return bound as unknown as WaylandObject<Name>;
   }
 

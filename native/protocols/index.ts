@@ -30,7 +30,11 @@ export function messagesOf(table: Record<string, string>): Message[] {
     opcode,
     args: (signature ? signature.split(" ") : []).map((word) => {
       const [letters = "", interfaceName] = word.split(":");
-      return { type: letters.slice(-1), nullable: letters.startsWith("?"), interfaceName: interfaceName as InterfaceName };
+      return {
+        type: letters.slice(-1),
+        nullable: letters.startsWith("?"),
+        interfaceName: interfaceName as InterfaceName,
+      };
     }),
   }));
 }

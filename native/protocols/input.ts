@@ -39,6 +39,10 @@ export const INPUT = {
     events: {},
   },
   ext_idle_notification_v1: { version: 1, requests: { destroy: "" }, events: { idled: "", resumed: "" } },
-  org_kde_kwin_idle: { version: 1, requests: { get_idle_timeout: "n:org_kde_kwin_idle_timeout o:wl_seat u" }, events: {} },
+  org_kde_kwin_idle: {
+    version: 1,
+    requests: { get_idle_timeout: "n:org_kde_kwin_idle_timeout o:wl_seat u" },
+    events: {},
+  },
   org_kde_kwin_idle_timeout: { version: 1, requests: { release: "" }, events: { idle: "", resumed: "" } },
 } as const;

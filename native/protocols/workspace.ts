@@ -2,7 +2,12 @@ export const WORKSPACE = {
   ext_workspace_manager_v1: {
     version: 1,
     requests: { commit: "", stop: "" },
-    events: { workspace_group: "n:ext_workspace_group_handle_v1", workspace: "n:ext_workspace_handle_v1", done: "", finished: "" },
+    events: {
+      workspace_group: "n:ext_workspace_group_handle_v1",
+      workspace: "n:ext_workspace_handle_v1",
+      done: "",
+      finished: "",
+    },
   },
   ext_workspace_group_handle_v1: {
     version: 1,

@@ -119,7 +119,13 @@ function liveCompositors(env: Environment, runtime: string, displays: Map<string
     const pid = Number(pidLine);
     if (!isRunning(pid)) continue;
     const display = displays.has(join(runtime, displayName)) ? join(runtime, displayName) : undefined;
-    found.push({ name: "Hyprland", socketPath, pid, display, variable: ["HYPRLAND_INSTANCE_SIGNATURE", basename(folder)] });
+    found.push({
+      name: "Hyprland",
+      socketPath,
+      pid,
+      display,
+      variable: ["HYPRLAND_INSTANCE_SIGNATURE", basename(folder)],
+    });
   }
   return found;
 }

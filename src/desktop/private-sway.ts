@@ -2,7 +2,12 @@ import { findProgram } from "../base/program";
 import type { OutputPlan, PrivateCompositor } from "./private-compositor";
 
 /** sway's config turns clockwise, and `wl_output` anticlockwise. */
-const CLOCKWISE: Record<string, string> = { 90: "270", 270: "90", "flipped-90": "flipped-270", "flipped-270": "flipped-90" };
+const CLOCKWISE: Record<string, string> = {
+  90: "270",
+  270: "90",
+  "flipped-90": "flipped-270",
+  "flipped-270": "flipped-90",
+};
 
 function outputLine({ width, height, x, y = 0, scale = 1, transform = "normal" }: OutputPlan, index: number): string {
   const position = x === undefined ? "" : ` position ${x} ${y}`;
@@ -22,6 +27,7 @@ export const privateSway: PrivateCompositor = {
       "default_border pixel 2",
       "focus_follows_mouse no",
       ...outputs.map(outputLine),
+      ...outputs.map((_, index) => `workspace ${index + 1} output HEADLESS-${index + 1}`),
       config,
       `exec ${startup}`,
     ].join("\n"),

@@ -13,13 +13,21 @@ import { privateUmbriel } from "./private-umbriel";
 
 const NOBODY = 65534;
 const START_LIMIT_MS = 30_000;
-const NOT_INHERITED = [...DESKTOP_VARIABLES, "WAYLAND_SOCKET", "NOTIFY_SOCKET", "XDG_ACTIVATION_TOKEN", "TMUX", "NO_AT_BRIDGE", "GTK_A11Y"];
+const NOT_INHERITED = [
+  ...DESKTOP_VARIABLES,
+  "WAYLAND_SOCKET",
+  "NOTIFY_SOCKET",
+  "XDG_ACTIVATION_TOKEN",
+  "TMUX",
+  "NO_AT_BRIDGE",
+  "GTK_A11Y",
+];
 
 /**
  * Waits for our end of its input to close, which happens even when we are killed. It then ends the process groups that
  * we wrote there and everything that still has the desktop's runtime folder in its environment, and removes the folder.
  */
-const JANITOR = String.raw`
+const JANITOR = `
 groups=$(cat)
 members() { grep -lzxF "XDG_RUNTIME_DIR=$1" /proc/[0-9]*/environ | cut -d/ -f3; }
 for signal in TERM CONT 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 KILL; do
@@ -101,7 +109,11 @@ export class PrivateDesktop {
 
   /** As our own user, which the compositor's may not be. */
   spawn(command: string): void {
-    Bun.spawn(["/bin/sh", "-c", command], { env: this.env, stdio: ["ignore", "ignore", "ignore"], detached: true }).unref();
+    Bun.spawn(["/bin/sh", "-c", command], {
+      env: this.env,
+      stdio: ["ignore", "ignore", "ignore"],
+      detached: true,
+    }).unref();
   }
 
   async stop(): Promise<void> {

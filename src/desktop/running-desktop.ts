@@ -53,7 +53,8 @@ export class RunningDesktop implements Desktop, AsyncDisposable {
 
   private async connect(): Promise<Connection> {
     const { display, name } = this.found;
-    if (!display) throw new Failure(`${name}'s IPC socket answers, but its Wayland socket was not found. Set WAYLAND_DISPLAY.`);
+    if (!display)
+      throw new Failure(`${name}'s IPC socket answers, but its Wayland socket was not found. Set WAYLAND_DISPLAY.`);
     const connection = await Connection.open(display);
     connection.onClosed(() => {
       this.connectionLost = true;

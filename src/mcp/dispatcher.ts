@@ -11,7 +11,8 @@ import { parseArguments } from "./arguments";
 import { type ListedTool, listing } from "./listing";
 
 const PAUSE_CHECK_MS = 10;
-const PAUSED = "the user has paused all actions. Looking still works; only the user can resume, with `umbriel-mcp resume`.";
+const PAUSED =
+  "the user has paused all actions. Looking still works; only the user can resume, with `umbriel-mcp resume`.";
 
 /** The transport's side of one call. */
 export interface Caller {
@@ -105,7 +106,10 @@ export class Dispatcher {
     controller.signal.throwIfAborted();
     if (tool.effect === "read") return work();
     if (isPaused()) throw new Failure(`Refused, and nothing was done: ${PAUSED}`);
-    const pauseCheck = setInterval(() => isPaused() && controller.abort(new Failure(`Stopped: ${PAUSED}`)), PAUSE_CHECK_MS);
+    const pauseCheck = setInterval(
+      () => isPaused() && controller.abort(new Failure(`Stopped: ${PAUSED}`)),
+      PAUSE_CHECK_MS,
+    );
     try {
       return await (tool.effect === "change" || run.hasTurn ? work() : this.inTurn(run, tool, work));
     } finally {
@@ -117,7 +121,9 @@ export class Dispatcher {
     return this.turns.run(async () => {
       run.controller.signal.throwIfAborted();
       if (this.openDialogs > 0) {
-        throw new Failure(`Refused: a dialog is waiting for the user's answer, so ${tool.name} did nothing. Wait for it.`);
+        throw new Failure(
+          `Refused: a dialog is waiting for the user's answer, so ${tool.name} did nothing. Wait for it.`,
+        );
       }
       run.hasTurn = true;
       try {

@@ -20,7 +20,10 @@ const LAST_CALLS_MS = 500;
 
 /** Serves MCP on stdio until the end of input. */
 export async function serveStdio(options: Options): Promise<void> {
-  const server = new Server({ name: "umbriel-mcp", version }, { capabilities: { tools: {} }, instructions: INSTRUCTIONS });
+  const server = new Server(
+    { name: "umbriel-mcp", version },
+    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+  );
   // The tools load after `initialize` has been answered.
   let loading: Promise<Dispatcher> | undefined;
   const dispatcher = (): Promise<Dispatcher> => {

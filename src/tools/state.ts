@@ -41,7 +41,17 @@ function briefWorkspace({ raw: _, ...workspace }: Workspace): object {
   return workspace;
 }
 
-function briefOutput({ name, description, enabled, focused, box, scale, transform, mode, activeWorkspaceId }: Output): object {
+function briefOutput({
+  name,
+  description,
+  enabled,
+  focused,
+  box,
+  scale,
+  transform,
+  mode,
+  activeWorkspaceId,
+}: Output): object {
   return {
     name,
     description,
@@ -57,7 +67,17 @@ function briefOutput({ name, description, enabled, focused, box, scale, transfor
 }
 
 function briefLayer({ namespace, layer, output, mapped, box, hasKeyboard }: Layer): object {
-  return { namespace, layer, output, mapped, x: box?.x, y: box?.y, w: box?.width, h: box?.height, focused: hasKeyboard };
+  return {
+    namespace,
+    layer,
+    output,
+    mapped,
+    x: box?.x,
+    y: box?.y,
+    w: box?.width,
+    h: box?.height,
+    focused: hasKeyboard,
+  };
 }
 
 /** With `detail`, the compositor's own fields too. Ids stay the strings that the other tools take. */
@@ -104,7 +124,9 @@ export const stateTools: Tool[] = [
       const { compositor } = await call.desktop();
       const [windows, outputs] = await Promise.all([compositor.windows(), compositor.outputs()]);
       if (output && !outputs.some(({ name }) => name === output)) {
-        throw new Failure(`There is no output ${quoted(output)}. Outputs: ${outputs.map(({ name }) => name).join(", ")}.`);
+        throw new Failure(
+          `There is no output ${quoted(output)}. Outputs: ${outputs.map(({ name }) => name).join(", ")}.`,
+        );
       }
       const workspaces = workspace && (await workspaceIds(compositor, workspace));
       const matching = windows.filter(
@@ -130,6 +152,16 @@ export const stateTools: Tool[] = [
     },
   }),
   listTool("list_workspaces", "List workspaces by output.", (compositor) => compositor.workspaces(), briefWorkspace),
-  listTool("list_outputs", "List monitors with position, size and scale.", (compositor) => compositor.outputs(), briefOutput),
-  listTool("list_layers", "List panels, launchers and other layer surfaces.", (compositor) => compositor.layers(), briefLayer),
+  listTool(
+    "list_outputs",
+    "List monitors with position, size and scale.",
+    (compositor) => compositor.outputs(),
+    briefOutput,
+  ),
+  listTool(
+    "list_layers",
+    "List panels, launchers and other layer surfaces.",
+    (compositor) => compositor.layers(),
+    briefLayer,
+  ),
 ];

@@ -57,7 +57,10 @@ export class Connection implements Disposable {
   }
 
   /** A new object for a global, for the caller to dispose. */
-  bind<Name extends InterfaceName>(name: Name, global = this.globals.values().find((each) => each.name === name)): WaylandObject<Name> {
+  bind<Name extends InterfaceName>(
+    name: Name,
+    global = this.globals.values().find((each) => each.name === name),
+  ): WaylandObject<Name> {
     if (!global) throw new Failure(`The compositor does not offer ${name}, or hides it from sandboxed programs.`);
     return this.display.bind(this.registry, global.id, name, Math.min(global.version, PROTOCOLS[name].version));
   }

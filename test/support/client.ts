@@ -29,7 +29,10 @@ export async function connect(env, { args = [], elicit = undefined, command = SE
 
   /** `{ text, image, isError }`, where `image` is the JPEG's bytes. `options` are the SDK's, such as `signal`. */
   async function call(name, input = {}, options = {}) {
-    const { content, isError } = await client.callTool({ name, arguments: input }, undefined, { timeout: 300_000, ...options });
+    const { content, isError } = await client.callTool({ name, arguments: input }, undefined, {
+      timeout: 300_000,
+      ...options,
+    });
     const image = content.find(({ type }) => type === "image");
     const text = content.find(({ type }) => type === "text").text;
     return { text, image: image && Buffer.from(image.data, "base64"), isError: isError ?? false };

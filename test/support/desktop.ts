@@ -11,7 +11,11 @@ export const COMPOSITOR = process.env.TEST_COMPOSITOR ?? (process.env.UMBRIEL_BI
  * Starts a real headless desktop. `config` holds extra config lines by compositor, as in `{ sway: "gaps inner 5" }`.
  * Its `env` has a scratch HOME; `spawn(command)` starts a program there, and `stop()` removes everything.
  */
-export async function startDesktop({ outputs = [{ width: 1920, height: 1080 }], config = {}, compositor = COMPOSITOR } = {}) {
+export async function startDesktop({
+  outputs = [{ width: 1920, height: 1080 }],
+  config = {},
+  compositor = COMPOSITOR,
+} = {}) {
   const plan = { outputs, config: config[compositor] ?? "" };
   const desktop =
     compositor === "hyprland"
@@ -23,6 +27,10 @@ export async function startDesktop({ outputs = [{ width: 1920, height: 1080 }], 
   chmodSync(home, 0o777);
   for (const name of ["XDG_CONFIG_HOME", "XDG_CACHE_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"]) delete desktop.env[name];
   delete desktop.env.UMBRIEL_MCP_ENABLE_DANGEROUS;
-  Object.assign(desktop.env, { HOME: home, LANG: "C.UTF-8", DBUS_SYSTEM_BUS_ADDRESS: `unix:path=${home}/no-system-bus` });
+  Object.assign(desktop.env, {
+    HOME: home,
+    LANG: "C.UTF-8",
+    DBUS_SYSTEM_BUS_ADDRESS: `unix:path=${home}/no-system-bus`,
+  });
   return Object.assign(desktop, { home, [Symbol.asyncDispose]: () => desktop.stop() });
 }

@@ -17,7 +17,9 @@ export function textOf(path) {
 export async function openWindow(desktop, client, argv, matches = (_window) => true) {
   const before = new Set((await client.json("list_windows")).map(({ id }) => id));
   desktop.spawn(`exec ${shellCommand(argv)}`);
-  return until(async () => (await client.json("list_windows")).find((window) => !before.has(window.id) && matches(window)));
+  return until(async () =>
+    (await client.json("list_windows")).find((window) => !before.has(window.id) && matches(window)),
+  );
 }
 
 /** A foot window that runs a shell script. */
@@ -71,10 +73,16 @@ export async function openPage(desktop, client, html, flags = []) {
   const server = Bun.serve({
     hostname: "127.0.0.1",
     port: 0,
-    fetch: (request) => (server.upgrade(request) ? undefined : new Response(page, { headers: { "content-type": "text/html" } })),
+    fetch: (request) =>
+      server.upgrade(request) ? undefined : new Response(page, { headers: { "content-type": "text/html" } }),
     websocket: { message: (_socket, message) => void reports.push(JSON.parse(message)) },
   });
   server.unref();
-  const window = await openWindow(desktop, client, chromiumArgv(desktop, server.url.href, flags), (shown) => shown.title === title);
+  const window = await openWindow(
+    desktop,
+    client,
+    chromiumArgv(desktop, server.url.href, flags),
+    (shown) => shown.title === title,
+  );
   return { ...window, reports };
 }
