@@ -57,7 +57,7 @@ export const SERVER: Command = {
     "Lets a coding agent operate a Linux Wayland desktop. With no command, serves MCP on standard input and output",
   flags: SERVER_FLAGS,
   async run(given) {
-    serverOptions(given); // SERVE
+    await (await import("./serve")).serve(serverOptions(given));
     return undefined;
   },
 };
@@ -91,6 +91,22 @@ export const COMMANDS: Command[] = [
     run: async (given) =>
       print((await import("./completions")).completions(given.operand(shell), SERVER, listedCommands())),
   },
+  {
+    name: "call",
+    summary: "Run one tool and print its result",
+    operands: [{ name: "TOOL" }, { name: "JSON", optional: true }],
+    flags: SERVER_FLAGS,
+    async run(given) {
+      const [tool = "", json] = given.operands;
+      return (await import("./call")).call(serverOptions(given), tool, json);
+    },
+  },
+  {
+    name: "pause",
+    summary: "Stop every agent from acting on the desktop",
+    run: async () => (await import("./pause")).pause(),
+  },
+  { name: "resume", summary: "Let agents act again", run: async () => (await import("./pause")).resume() },
   // COMMANDS
 ];
 

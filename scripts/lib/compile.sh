@@ -1,0 +1,11 @@
+# shellcheck shell=bash
+
+# compile FOLDER [BUN FLAGS...]: writes FOLDER/umbriel-mcp.
+# Split into chunks of bytecode, a command loads only the code that it runs, and parses none of it.
+compile() {
+  local folder=$1
+  shift
+  bun build --compile --minify --bytecode --splitting --format=esm \
+    --no-compile-autoload-dotenv --no-compile-autoload-bunfig \
+    --root src --outfile "$folder/umbriel-mcp" "$@" src/main.ts >/dev/null
+}
