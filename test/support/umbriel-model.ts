@@ -184,7 +184,7 @@ export class UmbrielModel {
   boxOf(window) {
     const { output, columns } = window.workspace;
     const full = window.fullscreen && { x: output.x, y: output.y, width: output.width, height: output.height };
-    if (full || window.float) return full || window.float;
+    if (window.float) return full || window.float;
     const area = this.usable(output);
     const view = area.width - 2 * EDGE;
     const widths = columns.map(({ fraction, windows }) =>
@@ -199,12 +199,13 @@ export class UmbrielModel {
     const column = this.columnOf(window);
     const index = columns.indexOf(column);
     const pitch = (area.height - 2 * EDGE + GAP) / column.windows.length;
-    return {
+    const slot = {
       x: area.x + EDGE + start(index) + Math.max(0, Math.floor(slack / 2)) - window.workspace.scroll,
       y: area.y + EDGE + Math.round(pitch * column.windows.indexOf(window)),
       width: widths[index],
       height: Math.round(pitch) - GAP,
     };
+    return full ? { ...full, x: slot.x, y: slot.y } : slot;
   }
 
   private activate(workspace) {

@@ -13,7 +13,7 @@ const MAX_REQUEST_BYTES = 65_536;
 
 /**
  * A stand-in for Umbriel's IPC socket in one era, with a Wayland socket that offers only outputs and workspaces.
- * `model` is its desktop, `requests` all it was sent and `actions` those it carried out. `era` may be reassigned.
+ * `model` is its desktop, `requests` all it was sent and `actions` those it carried out.
  */
 export async function startStandIn(era, outputs = [{ name: "DP-1" }]) {
   const folder = mkdtempSync("/tmp/umbriel-stand-in-");
@@ -27,7 +27,7 @@ export async function startStandIn(era, outputs = [{ name: "DP-1" }]) {
   function publish() {
     wayland.publish();
     for (const [socket, last] of subscribers) {
-      for (const [event, read] of Object.entries(families(model, standIn.era))) {
+      for (const [event, read] of Object.entries(families(model, era))) {
         const line = last.has(event) && `${JSON.stringify({ data: read(), event })}\n`;
         if (!line || line === last.get(event)) continue;
         last.set(event, line);
@@ -40,22 +40,22 @@ export async function startStandIn(era, outputs = [{ name: "DP-1" }]) {
     if (!Array.isArray(events) || events.length === 0 || events.some((event) => typeof event !== "string")) {
       reject("malformed request");
     }
-    const unknown = events.find((event) => !Object.hasOwn(families(model, standIn.era), event));
+    const unknown = events.find((event) => !Object.hasOwn(families(model, era), event));
     if (unknown !== undefined) reject(`unknown subscription event: ${unknown}`);
     subscribers.set(socket, new Map(events.map((event) => [event, ""])));
   }
 
   function answer(request) {
     const { cmd, arg } = request;
-    if (cmd === (standIn.era === "typed" ? "action" : "msg")) {
+    if (cmd === (era === "typed" ? "action" : "msg")) {
       if (cmd === "msg" && typeof arg !== "string") reject("malformed request");
-      const { name, args, run } = cmd === "msg" ? readColon(arg, standIn.era) : readTyped(request);
-      run(model, args, standIn.era);
+      const { name, args, run } = cmd === "msg" ? readColon(arg, era) : readTyped(request);
+      run(model, args, era);
       standIn.actions.push({ name, ...args });
       return null;
     }
     if (cmd === "keyboard-layouts") reject("no keyboard");
-    const known = queries(model, standIn.era);
+    const known = queries(model, era);
     return Object.hasOwn(known, cmd) ? known[cmd]() : reject(`unknown command: ${cmd}`);
   }
 
@@ -95,7 +95,6 @@ export async function startStandIn(era, outputs = [{ name: "DP-1" }]) {
   await new Promise((resolve) => server.listen({ path: socketPath, backlog: 4 }, resolve));
 
   const standIn = {
-    era,
     model,
     socketPath,
     requests: [],

@@ -79,6 +79,7 @@ export class Arranger {
       for (const [row, window] of column.entries()) {
         await this.aim.at(window);
         await this.ipc.act("workspace-set-layout", { layout: "scrolling" });
+        if (window.fullscreen) await this.ipc.act("window-toggle-fullscreen");
         await this.isolate(window);
         if (!(await this.ipc.tryAct("column-move-to-last"))) await this.repeat("column-move-right", ids.size - 1);
         if (row > 0) await this.ipc.act("window-consume-left");

@@ -8,7 +8,7 @@ export function createUmbriel(link: CompositorLink): Compositor {
   const state = new UmbrielState(ipc, link);
   return {
     name: "Umbriel",
-    ...umbrielQueries(ipc, state, link),
+    ...umbrielQueries(ipc, state),
     ...umbrielControls(ipc, state, link),
     // Each request and subscription has a connection of its own.
     [Symbol.dispose]() {},

@@ -1,7 +1,7 @@
 import { Failure } from "../../base/failure";
 import { type ParsedAction, type Spelling, writeAction } from "./action";
 import { otherName } from "./catalogue";
-import { refused, UmbrielSocket } from "./socket";
+import { Refusal, refused, UmbrielSocket } from "./socket";
 
 const UNKNOWN_COMMAND = "unknown command: ";
 const UNKNOWN_EVENT = "unknown subscription event: ";
@@ -57,16 +57,16 @@ export class UmbrielIpc {
     return subscription.state;
   }
 
-  /** Asks afresh, with a request that neither dialect can carry out. */
+  /** Found with a request that neither dialect can carry out. */
   async spelling(): Promise<Spelling> {
-    try {
-      await this.socket.request({ cmd: "action" });
-    } catch (error) {
-      if (!refused(error, "")) throw error;
-      this.knownSpelling = refused(error, UNKNOWN_COMMAND) ? "colon" : "words";
-      return this.knownSpelling;
-    }
-    throw new Failure("Umbriel accepted an action with no name, so its dialect is not one that this server knows.");
+    this.knownSpelling ??= await this.socket.request({ cmd: "action" }).then(
+      (): Spelling => "words",
+      (error): Spelling => {
+        if (!(error instanceof Refusal)) throw error;
+        return refused(error, UNKNOWN_COMMAND) ? "colon" : "words";
+      },
+    );
+    return this.knownSpelling;
   }
 
   /** Sends an action. It is sent again, under its other name, only when Umbriel said that it knew none such. */
@@ -92,17 +92,10 @@ export class UmbrielIpc {
   }
 
   async send(action: ParsedAction): Promise<void> {
-    const spelling = this.knownSpelling ?? (await this.spelling());
-    try {
-      await this.socket.request(
-        spelling === "colon"
-          ? { cmd: "msg", arg: writeAction(action, spelling) }
-          : { cmd: "action", action: action.name, ...action.args },
-      );
-    } catch (error) {
-      // Another build may have taken over the socket's path.
-      if (!refused(error, UNKNOWN_COMMAND) || (await this.spelling()) === spelling) throw error;
-      await this.send(action);
-    }
+    await this.socket.request(
+      (await this.spelling()) === "colon"
+        ? { cmd: "msg", arg: writeAction(action, "colon") }
+        : { cmd: "action", action: action.name, ...action.args },
+    );
   }
 }

@@ -2,9 +2,10 @@ import * as v from "valibot";
 import { type Box, centre, contains } from "../../base/geometry";
 import type { CompositorLink, Queries } from "../../desktop/compositor";
 import type { Layer, Output, Window, Workspace } from "../../desktop/model";
+import { currentOutputs, scaleOf, type WaylandOutput } from "../../wayland/outputs";
+import { currentWorkspaces } from "../../wayland/workspaces";
 import type { UmbrielIpc } from "./ipc";
 import { LayerReply, OutputReply, parseReply, WindowReply, WindowsState, WorkspaceReply } from "./replies";
-import { waylandOutputs, waylandWorkspaces } from "./wayland";
 
 const WindowList = v.array(WindowReply);
 const WorkspaceList = v.array(WorkspaceReply);
@@ -27,7 +28,9 @@ export class UmbrielState {
 
   async workspaces(): Promise<WorkspaceReply[]> {
     const reply = await this.ipc.optionalQuery("workspaces");
-    return reply === undefined ? waylandWorkspaces(this.link) : parseReply(WorkspaceList, reply);
+    if (reply !== undefined) return parseReply(WorkspaceList, reply);
+    const workspaces = await currentWorkspaces(await this.link.wayland(), await this.waylandOutputs());
+    return workspaces.map((workspace) => ({ ...workspace }));
   }
 
   /** Undefined when this build lacks the query. */
@@ -48,13 +51,17 @@ export class UmbrielState {
     return shown.find(({ output }) => output === this.lastOutput) ?? shown[0];
   }
 
+  async waylandOutputs(): Promise<WaylandOutput[]> {
+    return currentOutputs(await this.link.wayland());
+  }
+
   async outputBoxes(): Promise<Map<string, Box>> {
-    const outputs = (await this.outputs())?.map(toOutput) ?? (await waylandOutputs(this.link));
+    const outputs = (await this.outputs())?.map(toOutput) ?? (await this.waylandOutputs());
     return new Map(outputs.map(({ name, box }) => [name, box]));
   }
 }
 
-export function umbrielQueries(ipc: UmbrielIpc, state: UmbrielState, link: CompositorLink): Queries {
+export function umbrielQueries(ipc: UmbrielIpc, state: UmbrielState): Queries {
   async function workspaces(): Promise<Workspace[]> {
     const all = await state.workspaces();
     const focused = await state.focusedAmong(all);
@@ -74,17 +81,19 @@ export function umbrielQueries(ipc: UmbrielIpc, state: UmbrielState, link: Compo
         await ipc.snapshot(["overview", "windows", "layers"]),
       );
       const keysTaken = overview.open || layers.some(({ focused }) => focused);
-      const surroundings = windows.every(reportsPlacement) ? undefined : await readSurroundings(state);
+      const surroundings = windows.every(isComplete) ? undefined : await readSurroundings(state);
       return windows.map((raw) => toWindow(raw, keysTaken, surroundings));
     },
     async outputs() {
       const reported = await state.outputs();
       if (reported) return reported.map(toOutput);
-      const [outputs, all] = await Promise.all([waylandOutputs(link), workspaces()]);
+      const [outputs, all] = await Promise.all([state.waylandOutputs(), workspaces()]);
       return outputs.map((output) => {
         const shown = all.find((workspace) => workspace.active && workspace.output === output.name);
         const focused = shown?.focused ?? false;
-        return { ...output, enabled: true, usable: output.box, focused, activeWorkspaceId: shown?.id, raw: output };
+        const { name, description, box, transform, mode } = output;
+        const raw = { name, description, box, transform, mode, scale: scaleOf(output) };
+        return { ...raw, enabled: true, usable: box, focused, activeWorkspaceId: shown?.id, raw };
       });
     },
     layers: async () => parseReply(LayerList, await ipc.socket.request({ cmd: "layers" })).map(toLayer),
@@ -103,8 +112,9 @@ interface Surroundings {
   outputs: Map<string, Box>;
 }
 
-function reportsPlacement({ output, visible, fullscreen }: WindowReply): boolean {
-  return output !== undefined && visible !== undefined && fullscreen !== undefined;
+/** A fullscreen window needs its output's origin, since it reports its place in the layout. */
+function isComplete({ output, visible, fullscreen }: WindowReply): boolean {
+  return output !== undefined && visible !== undefined && fullscreen === false;
 }
 
 async function readSurroundings(state: UmbrielState): Promise<Surroundings> {
@@ -120,6 +130,9 @@ function toWindow(raw: WindowReply, keysTaken: boolean, surroundings?: Surroundi
     home?.output ??
     [...(surroundings?.outputs ?? [])].find(([, area]) => contains(area, centre(box)))?.[0];
   const screen = surroundings?.outputs.get(output ?? "");
+  const fullscreen = raw.fullscreen ?? (box.width === screen?.width && box.height === screen.height);
+  // Any other fullscreen window is a column that may have been scrolled aside.
+  const fillsScreen = fullscreen && screen && (raw.focused || raw.floating || raw.column === -1);
   return {
     id: raw.id,
     appId: raw.app_id,
@@ -127,10 +140,10 @@ function toWindow(raw: WindowReply, keysTaken: boolean, surroundings?: Surroundi
     pid: raw.pid !== undefined && raw.pid > 0 ? raw.pid : undefined,
     output: output || undefined,
     workspaceId: raw.workspace || undefined,
-    box,
+    box: fillsScreen ? { ...box, x: screen.x, y: screen.y } : box,
     visible: raw.visible ?? (raw.active || raw.pinned || ((home?.active ?? false) && !raw.minimized)),
     floating: raw.floating,
-    fullscreen: raw.fullscreen ?? (box.width === screen?.width && box.height === screen.height),
+    fullscreen,
     minimized: raw.minimized ?? false,
     pinned: raw.pinned,
     hasKeyboard: raw.active && !keysTaken,

@@ -27,7 +27,7 @@ export async function userAction(
     text: writeAction(action, spelling),
     effect,
     windowId,
-    output: effect === "turns-off-output" ? await darkened(args.output?.toString(), state) : undefined,
+    output: effect === "turns-off-output" && args.output ? await connectorOf(String(args.output), state) : undefined,
     async send() {
       if (!words?.length) await ipc.act(name, args);
       else if (spelling === "colon") await ipc.send(action);
@@ -37,11 +37,7 @@ export async function userAction(
   };
 }
 
-/** The connector that `selector` names. Undefined, which stands for all, when no other is known to stay lit. */
-async function darkened(selector: string | undefined, state: UmbrielState): Promise<string | undefined> {
-  const outputs = await state.outputs();
-  if (!outputs) return (await state.outputBoxes()).has(selector ?? "") ? selector : undefined;
-  const target = outputs.find(({ name, config_name }) => selector && [name, config_name].includes(selector));
-  const anotherIsLit = outputs.some((output) => output !== target && output.enabled && output.powered !== false);
-  return anotherIsLit || !target?.enabled ? target?.name : undefined;
+/** An output may also be named by its make, model and serial. */
+async function connectorOf(selector: string, state: UmbrielState): Promise<string> {
+  return (await state.outputs())?.find(({ config_name }) => config_name === selector)?.name ?? selector;
 }
