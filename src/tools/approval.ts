@@ -21,6 +21,8 @@ interface Subject {
 export interface Request {
   /** Exactly what will happen. */
   preview: string;
+  /** The same without secrets, for when it has to go through the agent. */
+  previewForAgent?: string;
   /** Asks even after "allow for the rest of the session". */
   alwaysAsk?: boolean;
   proceed(answer: Answer, call: Call): Promise<Reply>;
@@ -51,9 +53,8 @@ export class Approvals {
 
   private question(request: Request, call: Call): Question {
     const { consent, fields, undone } = this.subject;
-    const preview = revealed(request.preview);
     return {
-      message: preview,
+      message: revealed(request.preview),
       fields: {
         [consent.name]: { type: "boolean", title: consent.title, default: false },
         ...fields,
@@ -66,20 +67,20 @@ export class Approvals {
         if (answer.allow_rest_of_session === true) this.standingAnswer = answer;
         return request.proceed(answer, call);
       },
-      withoutDialog: () => this.offerCode(request, preview),
+      withoutDialog: () => this.offerCode(request),
     };
   }
 
   // Installed pi extensions look for `confirmation "<hex>"`, and show what lies between the first blank line and the
   // last paragraph that opens with "Only after". The code comes first, so that no text in a preview can pose as it.
-  private offerCode(request: Request, preview: string): string {
+  private offerCode(request: Request): string {
     const code = randomBytes(6).toString("hex");
     this.pending.set(code, { request, expires: Date.now() + APPROVAL_MS });
     for (const oldest of [...this.pending.keys()].slice(0, -MOST_PENDING)) this.pending.delete(oldest);
     const token = `confirmation "${code}"`;
     return [
       `${this.subject.undone} yet (${token}). Show the user this and ask for their approval:`,
-      preview,
+      revealed(request.previewForAgent ?? request.preview),
       `Only after the user approves, call ${this.subject.tool} with ${token}. It works once, for 10 minutes.`,
     ].join("\n\n");
   }

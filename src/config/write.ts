@@ -1,0 +1,102 @@
+import {
+  chmodSync,
+  chownSync,
+  closeSync,
+  fsyncSync,
+  linkSync,
+  openSync,
+  readdirSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  type Stats,
+  statSync,
+  writeFileSync,
+} from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { tryLock } from "../../native/flock";
+import { sleep } from "../base/deadline";
+import { Failure } from "../base/failure";
+import { Scratch } from "./scratch";
+
+const LOCK_WAIT_MS = 10_000;
+
+/** Keeps other servers from writing in these folders. Locking the folder itself leaves no file behind. */
+export async function lockFolders(folders: string[], signal: AbortSignal): Promise<Disposable> {
+  using held = new DisposableStack();
+  const deadline = Date.now() + LOCK_WAIT_MS;
+  for (const folder of [...new Set(folders.map((each) => realpathSync(each)))].sort()) {
+    const descriptor = held.adopt(openSync(folder, "r"), closeSync);
+    while (!tryLock(descriptor)) {
+      if (Date.now() > deadline) throw new Failure(`Another program has kept ${folder} locked for 10 s.`);
+      await sleep(5, signal);
+    }
+  }
+  return held.move();
+}
+
+/** Fails if anything has taken the name, even a broken link. */
+export function createFile(path: string, text: string): void {
+  using scratch = new Scratch();
+  linkSync(staged(scratch, path, text), path);
+  syncFolder(dirname(path));
+}
+
+/** Replaces the file in one step. Unless `keepBackups` is undefined, it first saves a backup and returns its path. */
+export function replaceFile(path: string, oldText: string, text: string, keepBackups?: number): string | undefined {
+  using scratch = new Scratch();
+  const stats = statSync(path);
+  const replacement = staged(scratch, path, text, stats);
+  const earlier = backupsOf(path);
+  const backup = keepBackups === undefined ? undefined : nextBackup(path, earlier);
+  if (backup) renameSync(staged(scratch, path, oldText, stats), backup);
+  renameSync(replacement, path);
+  syncFolder(dirname(path));
+  if (keepBackups !== undefined) for (const each of earlier.slice(keepBackups - 1)) rmSync(each.path, { force: true });
+  return backup;
+}
+
+function staged(scratch: Scratch, path: string, text: string, like?: Stats): string {
+  const copy = scratch.reserve(dirname(path), basename(path));
+  const descriptor = openSync(copy, "wx", like ? 0o600 : 0o666);
+  try {
+    writeFileSync(descriptor, text);
+    if (like) {
+      chownSync(copy, like.uid, like.gid);
+      chmodSync(copy, like.mode & 0o7777);
+    }
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+  return copy;
+}
+
+function syncFolder(folder: string): void {
+  using stack = new DisposableStack();
+  fsyncSync(stack.adopt(openSync(folder, "r"), closeSync));
+}
+
+interface Backup {
+  path: string;
+  seconds: number;
+  count: number;
+}
+
+/** Ours, newest first. A suffix that is no Unix time up to now, such as a date, marks someone else's. */
+function backupsOf(path: string): Backup[] {
+  const prefix = `${basename(path)}.bak-`;
+  return readdirSync(dirname(path), { withFileTypes: true })
+    .filter((entry) => entry.isFile() && entry.name.startsWith(prefix))
+    .map(({ name }) => {
+      const [, seconds, count = 1] = /^([1-9]\d{9})(?:-(\d{1,4}))?$/.exec(name.slice(prefix.length)) ?? [];
+      return { path: join(dirname(path), name), seconds: Number(seconds), count: Number(count) };
+    })
+    .filter(({ seconds }) => seconds <= Date.now() / 1000)
+    .sort((a, b) => b.seconds - a.seconds || b.count - a.count);
+}
+
+function nextBackup(path: string, [newest]: Backup[]): string {
+  const seconds = Math.floor(Date.now() / 1000);
+  return `${path}.bak-${seconds}${newest?.seconds === seconds ? `-${newest.count + 1}` : ""}`;
+}

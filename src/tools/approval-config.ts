@@ -1,0 +1,50 @@
+import { Failure, messageOf } from "../base/failure";
+import type { Reply } from "../base/reply";
+import type * as Config from "../config";
+import type { Surroundings } from "../config/change";
+import type { Plan } from "../config/edit";
+import { Approvals } from "./approval";
+import { type Call, requireProfile } from "./tool";
+
+export const configApprovals = new Approvals({
+  tool: "apply_config_change",
+  consent: { name: "apply", title: "Apply this change" },
+  fields: { backup: { type: "boolean", title: "Back up the file first", default: true } },
+  undone: "Nothing was written",
+});
+
+/** Prepares and validates an edit, and writes it once the user agrees. */
+export async function withConfigApproval(call: Call, plan: (config: typeof Config) => Plan): Promise<Reply> {
+  const config = await import("../config");
+  const binary = new config.UmbrielBinary(await call.environment());
+  const change = await config.prepareChange(binary, plan(config), surroundings(call)).catch(nothingWritten);
+  if ("text" in change) return change;
+  return configApprovals.ask(
+    {
+      preview: config.previewOf(change, change.diff),
+      previewForAgent: config.previewOf(change, change.maskedDiff),
+      alwaysAsk: change.cautions.length > 0,
+      proceed: ({ backup }, approved) => {
+        const keepBackups = backup === false ? undefined : approved.options.keepBackups;
+        return config.applyChange(change, keepBackups, surroundings(approved)).catch(nothingWritten);
+      },
+    },
+    call,
+  );
+}
+
+function surroundings(call: Call): Surroundings {
+  return {
+    signal: call.signal,
+    permit: (risks) => requireProfile(call.options, "full", `this change (${risks})`),
+    outputs: async () => {
+      const desktop = await call.desktop().catch(() => undefined);
+      return desktop && !desktop.isPrivate ? desktop.compositor.outputs() : undefined;
+    },
+  };
+}
+
+function nothingWritten(error: unknown): never {
+  const message = messageOf(error);
+  throw new Failure(message.includes("Nothing was done") ? message : `Nothing was written. ${message}`);
+}
