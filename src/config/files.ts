@@ -12,7 +12,6 @@ import {
   listAt,
   type Path,
   parseToml,
-  same,
   type Table,
   type Value,
   valueAt,
@@ -101,11 +100,12 @@ export function withIncludes(
 ): ConfigFile {
   const renamed = (entry: Value): Value =>
     typeof entry === "string" ? (rename(includedPath(file, entry, env), entry) ?? entry) : entry;
-  return [REQUIRED_INCLUDES, OPTIONAL_INCLUDES].reduce((current, key) => {
+  let document: Document = file;
+  for (const key of [REQUIRED_INCLUDES, OPTIONAL_INCLUDES]) {
     const entries = listAt(file.data, key);
-    const wanted = entries.map(renamed);
-    return same(entries, wanted) ? current : { ...current, ...edited(current, key, wanted) };
-  }, file);
+    if (entries.length > 0) document = edited(document, key, entries.map(renamed));
+  }
+  return { ...file, ...document };
 }
 
 /** A file's owner marks it read-only for a reason, even where a rename could replace it. */
