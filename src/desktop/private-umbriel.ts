@@ -9,7 +9,8 @@ function outputTable({ width, height, x, y = 0, scale = 1, transform = "normal" 
 
 export const privateUmbriel: PrivateCompositor = {
   program: process.env.UMBRIEL_BIN || "umbriel",
-  env: {},
+  // Umbriel keeps one log in the cache folder, which belongs to the user's own session.
+  env: { XDG_CACHE_HOME: "/dev/null" },
   refusesRoot: false,
   config: ({ outputs, config }) =>
     [
