@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { Desktop } from "../desktop/desktop";
+import type { Scope } from "../desktop/confirm";
 import type { Window } from "../desktop/model";
 import { selectWindow, type WindowTarget } from "../desktop/targets";
 import { described, name } from "./schemas";
@@ -11,15 +11,24 @@ export const windowTarget = {
   match: v.optional(described(name, "Part of app id or title")),
 };
 
-export interface Targeted {
-  desktop: Desktop;
+/** Schema entries that choose a workspace. */
+export const workspaceTarget = {
+  workspace: described(name, "Number, name or next_empty"),
+  output: v.optional(name),
+};
+
+export interface Targeted extends Scope {
   window: Window;
   /** All windows, from the same query. */
   windows: Window[];
 }
 
+export async function scopeOf(call: Call): Promise<Scope> {
+  return { desktop: await call.desktop(), signal: call.signal };
+}
+
 export async function targetWindow(call: Call, target: WindowTarget): Promise<Targeted> {
-  const desktop = await call.desktop();
-  const windows = await desktop.compositor.windows();
-  return { desktop, window: selectWindow(desktop, windows, target), windows };
+  const scope = await scopeOf(call);
+  const windows = await scope.desktop.compositor.windows();
+  return { ...scope, window: selectWindow(scope.desktop, windows, target), windows };
 }

@@ -1,3 +1,113 @@
-import type { Tool } from "./tool";
+import * as v from "valibot";
+import { Failure } from "../base/failure";
+import { closeWindow, killWindow } from "../desktop/closing";
+import { confirm, confirmWindow, stillOpen } from "../desktop/confirm";
+import { type Window, windowText } from "../desktop/model";
+import { stateText } from "../desktop/placement";
+import { namesWindow } from "../desktop/targets";
+import { waitForWindow } from "../desktop/waiting";
+import { count, described, flag, name } from "./schemas";
+import { defineTool, type Tool } from "./tool";
+import { scopeOf, targetWindow, windowTarget } from "./window-target";
+import { actionTools } from "./windows-actions";
+import { layoutTools } from "./windows-layout";
+import { workspaceTools } from "./windows-workspaces";
 
-export const windowTools: Tool[] = [];
+const LONGEST_WAIT_MS = 300_000;
+
+const focusWindow = defineTool({
+  name: "focus_window",
+  description: "Show a window and give it the keyboard.",
+  profile: "no-exec",
+  effect: "control",
+  input: { ...windowTarget, warp_cursor: flag },
+  async run({ warp_cursor: warp = false, ...target }, call) {
+    if (!namesWindow(target)) throw new Failure("Give window_id or match. Nothing was done.");
+    const { window, windows, ...scope } = await targetWindow(call, target);
+    const { compositor } = scope.desktop;
+    return confirm<Window[]>(scope, {
+      subject: "the keyboard",
+      before: windows,
+      read: () => compositor.windows(),
+      holds: (all) => stillOpen(all, window).hasKeyboard,
+      act: () => compositor.focus(window, warp),
+      always: warp,
+      describe: (all) => `with ${windowText(all.find(({ hasKeyboard }) => hasKeyboard))}`,
+      hint: "A launcher, a dialog, the overview or the lock screen may hold it. Take a screenshot.",
+    });
+  },
+});
+
+const close = defineTool({
+  name: "close_window",
+  description: "Ask a window (default: focused) to close. Reports a dialog it raises.",
+  profile: "no-exec",
+  effect: "control",
+  destructive: true,
+  input: windowTarget,
+  async run(target, call) {
+    const { window, windows, ...scope } = await targetWindow(call, target);
+    return closeWindow(scope, window, windows, () => scope.desktop.compositor.close(window));
+  },
+});
+
+const kill = defineTool({
+  name: "kill_window",
+  description: "Kill a window's process, with all its windows and unsaved work. Prefer close_window.",
+  profile: "no-exec",
+  effect: "control",
+  destructive: true,
+  input: windowTarget,
+  async run(target, call) {
+    const { window, windows, ...scope } = await targetWindow(call, target);
+    return killWindow(scope, window, windows, () => scope.desktop.compositor.kill(window));
+  },
+});
+
+function toggle(key: "fullscreen" | "floating", setter: "setFullscreen" | "setFloating"): Tool {
+  return defineTool({
+    name: `toggle_${key}`,
+    description: `Toggle ${key} for a window (default: focused), or set it to state.`,
+    profile: "no-exec",
+    effect: "control",
+    input: { ...windowTarget, state: flag },
+    async run({ state, ...target }, call) {
+      const { window, ...scope } = await targetWindow(call, target);
+      const wanted = state ?? !window[key];
+      return confirmWindow(scope, window, {
+        holds: (now) => now[key] === wanted,
+        act: () => scope.desktop.compositor[setter](window, wanted),
+        describe: stateText,
+        hint: "The application or a window rule may forbid it. To try again, give state.",
+      });
+    },
+  });
+}
+
+const wait = defineTool({
+  name: "wait_for_window",
+  description: "Wait for a window to open (default; with no target, any new one), close or take a title.",
+  profile: "read-only",
+  effect: "read",
+  input: {
+    ...windowTarget,
+    until: v.optional(v.picklist(["open", "close", "title"])),
+    title: v.optional(described(name, "Part of the awaited title")),
+    timeout_ms: v.optional(count, 10_000),
+  },
+  async run({ until = "open", timeout_ms, ...input }, call) {
+    return waitForWindow(await scopeOf(call), { ...input, until, timeoutMs: Math.min(timeout_ms, LONGEST_WAIT_MS) });
+  },
+});
+
+export const windowTools: Tool[] = [
+  focusWindow,
+  close,
+  kill,
+  toggle("fullscreen", "setFullscreen"),
+  toggle("floating", "setFloating"),
+  wait,
+  ...workspaceTools,
+  ...layoutTools,
+  ...actionTools,
+];

@@ -48,7 +48,7 @@ const SAFE_NAMES = new Set(SAFE.map(([, usage]) => usage.split(" ")[0]));
 const DEFERRING = /^(for_window|bind(sym|code|switch|gesture)|include|set)$/;
 /** `output` settings that need no helper program and leave the output lit. */
 const SAFE_OUTPUT = /^(enable|(power|dpms) on|scale [\d.]+|transform [\w-]+|pos(ition)? -?\d+ -?\d+)$/;
-const TURNS_OFF = /\b(disable|toggle|(power|dpms) (?!on\b))/;
+const TURNS_OFF = /\b(disable|toggle|unplug|(power|dpms) (?!on\b))/;
 
 /** One command. It is written out afresh from `words`, so sway cannot read anything into it that we did not. */
 export interface Command {
@@ -76,6 +76,7 @@ export function parseCommand(text: string): Command {
   });
   const storesCommand = DEFERRING.test(command.name) || (command.name === "mode" && words.length > 1);
   if (storesCommand) refuse("what it would run later cannot be checked, so it belongs in sway's config");
+  if (command.name === "seat" && /^cursor$/i.test(words[1] ?? "")) refuse("the mouse tools do that, with their guards");
   return { ...command, words };
 }
 
@@ -91,7 +92,7 @@ export function effectOf({ name, words }: Command): Action["effect"] {
   if (name !== "output") return SAFE_NAMES.has(name) ? "safe" : "runs-program";
   const settings = words.slice(1).join(" ").toLowerCase();
   if (!TURNS_OFF.test(settings)) return SAFE_OUTPUT.test(settings) ? "safe" : "runs-program";
-  if (/^(disable|toggle|(power|dpms) \w+)$/.test(settings)) return "turns-off-output";
+  if (/^(disable|toggle|unplug|(power|dpms) \w+)$/.test(settings)) return "turns-off-output";
   throw new Failure("The action was not sent: turn an output off in an action of its own.");
 }
 

@@ -63,8 +63,11 @@ async function locate(ipc: SwayIpc, window: Window): Promise<Located> {
 async function focus(ipc: SwayIpc, window: Window, warpPointer: boolean): Promise<void> {
   await ipc.run(`${only(window)} focus`);
   if (!warpPointer) return;
-  const { x, y } = centre(contentBox(await locate(ipc, window)));
-  await ipc.run(`seat - cursor set ${x} ${y}`);
+  const located = await locate(ipc, window);
+  const { x, y } = centre(contentBox(located));
+  // The cursor is set from the layout's corner, which need not be (0, 0).
+  const [{ rect: layout } = located.node] = located.above;
+  await ipc.run(`seat - cursor set ${x - layout.x} ${y - layout.y}`);
 }
 
 /** sway's own `kill` only asks a window to close. */

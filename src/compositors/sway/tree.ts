@@ -100,10 +100,10 @@ function toWindow(located: Located): Window {
 
 export function contentBox({ node, above }: Located): Box {
   const { rect, window_rect: content } = node;
-  // `window_rect.y` counts a top border even where none is drawn: in a tab, in fullscreen, or at a hidden edge.
   const borders = rect.height - content.height;
-  const inTab = ["tabbed", "stacked"].includes(above.at(-1)?.layout ?? "") && node.type !== "floating_con";
-  const atTop = rect.y === above[2]?.rect.y;
-  const hasTop = borders >= 2 * content.y || (borders >= content.y && !inTab && !atTop);
-  return { x: rect.x + content.x, y: rect.y + (hasTop ? content.y : 0), width: content.width, height: content.height };
+  // Older sway counts a top border in `window_rect.y` even where it draws none: in a tab, or at a hidden edge.
+  const mayLackTop = /tabbed|stacked/.test(above.at(-1)?.layout ?? "") || rect.y === above[2]?.rect.y;
+  const top = mayLackTop && borders < 2 * content.y ? 0 : content.y;
+  // `borders` is negative while `rect` still leaves room for a title bar that the window has just lost.
+  return { x: rect.x + content.x, y: rect.y + Math.min(top, borders), width: content.width, height: content.height };
 }
