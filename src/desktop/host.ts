@@ -2,45 +2,58 @@ import { readFileSync } from "node:fs";
 import type { Desktop } from "./desktop";
 import type { Window } from "./model";
 
-/** The processes above `pid`, nearest first, without init. */
-export function ancestorsOf(pid: number): number[] {
-  const ancestors: number[] = [];
-  for (let parent = parentOf(pid); parent > 1; parent = parentOf(parent)) ancestors.push(parent);
-  return ancestors;
+export interface Ancestor {
+  pid: number;
+  /** The app id that its windows are likely to have. */
+  name: string;
 }
 
-function parentOf(pid: number): number {
+/** The processes above `pid`, nearest first, without init. */
+function ancestorsOf(pid: number): Ancestor[] {
+  const parent = Number(/^PPid:\s*(\d+)$/m.exec(processFile(pid, "status"))?.[1]);
+  if (!(parent > 1)) return [];
+  const chosen = /\0(?:--app-id|--class)[=\0]([^\0]+)/.exec(processFile(parent, "cmdline"))?.[1];
+  return [{ pid: parent, name: chosen ?? processFile(parent, "comm").trim() }, ...ancestorsOf(parent)];
+}
+
+function processFile(pid: number, name: string): string {
   try {
-    return Number(/^PPid:\s*(\d+)$/m.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1]);
+    return readFileSync(`/proc/${pid}/${name}`, "utf8");
   } catch {
-    return 0; // It has exited, or /proc hides other users' processes.
+    return ""; // It has exited, or /proc hides other users' processes.
   }
 }
 
 /** Knows the window in which the agent runs: that of the nearest ancestor process that has any. */
 export class Host {
-  private ids = new Set<string>();
+  private ids?: Set<string>;
 
-  constructor(private readonly ancestors: readonly number[]) {}
+  constructor(private readonly ancestors: readonly Ancestor[]) {}
 
   /**
    * The host among `all` the desktop's windows. A single-instance terminal does not tell which of its windows is
    * ours, so each one that it had when first seen counts, and those it opens later do not.
    */
   among(all: readonly Window[]): Window[] {
-    const known = all.filter(({ id }) => this.ids.has(id));
+    const known = all.filter(({ id }) => this.ids?.has(id));
     if (known.length > 0) return known;
-    const owners = new Set(all.map(({ pid }) => pid));
-    const nearest = this.ancestors.find((pid) => owners.has(pid));
-    const found = nearest === undefined ? [] : all.filter(({ pid }) => pid === nearest);
+    // Where the compositor gives no pid, a name is evidence only among the windows that were there before us.
+    const owns = (ancestor: Ancestor, { pid, appId }: Window): boolean =>
+      pid === undefined ? !this.ids && goesBy(appId, ancestor.name) : pid === ancestor.pid;
+    const nearest = this.ancestors.find((ancestor) => all.some((window) => owns(ancestor, window)));
+    const found = nearest ? all.filter((window) => owns(nearest, window)) : [];
     this.ids = new Set(found.map(({ id }) => id));
     return found;
   }
 
   /** Whether the agent runs under this window's process. */
-  dependsOn({ pid }: Window): boolean {
-    return pid !== undefined && this.ancestors.includes(pid);
+  dependsOn(window: Window): boolean {
+    return this.ancestors.some(({ pid }) => pid === window.pid);
   }
+}
+
+function goesBy(appId: string, name: string): boolean {
+  return name !== "" && `.${appId}`.toLowerCase().endsWith(`.${name.toLowerCase()}`);
 }
 
 const createHost = (): Host => new Host(ancestorsOf(process.pid));
