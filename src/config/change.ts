@@ -19,7 +19,7 @@ import { mayTurnOffOutput, requireLitOutput } from "./outputs";
 import { effectsOf, lockoutsOf, needsRestart, risksOf } from "./policy";
 import { changedLines } from "./preview";
 import { edited } from "./splice";
-import { parseToml, same, valueAt } from "./toml";
+import { type Path, parseToml, same, valueAt } from "./toml";
 import { isError, Rejected, validated } from "./validation";
 
 export interface Surroundings {
@@ -39,6 +39,7 @@ export interface Change {
   /** The file that is edited or copied, and what it becomes. */
   source: ConfigFile;
   target: ConfigFile;
+  path: Path;
   summary: string;
   cautions: string[];
   notes: string[];
@@ -108,6 +109,7 @@ async function examined(
     after,
     source,
     target,
+    path,
     turnsOffOutput,
     diff,
     maskedDiff,

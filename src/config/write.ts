@@ -14,7 +14,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { tryLock } from "../../native/flock";
+import { tryLock } from "../../native/libc";
 import { sleep } from "../base/deadline";
 import { Failure } from "../base/failure";
 import { Scratch } from "./scratch";

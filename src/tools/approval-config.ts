@@ -39,7 +39,8 @@ function surroundings(call: Call): Surroundings {
     permit: (risks) => requireProfile(call.options, "full", `this change (${risks})`),
     outputs: async () => {
       const desktop = await call.desktop().catch(() => undefined);
-      return desktop && !desktop.isPrivate ? desktop.compositor.outputs() : undefined;
+      if (!desktop?.isPrivate) return desktop?.compositor.outputs();
+      throw new Failure("The config is the user's, so turning an output off needs their desktop. See use_desktop.");
     },
   };
 }
