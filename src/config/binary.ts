@@ -40,7 +40,10 @@ export class UmbrielBinary {
   readonly path: string;
   private readonly answers: Map<string, unknown>;
 
-  constructor(readonly env: Environment) {
+  constructor(
+    readonly env: Environment,
+    private readonly signal: AbortSignal,
+  ) {
     const found = findProgram("umbriel", env);
     if (!found) throw new Failure("The config tools need the umbriel command, which is not on PATH. Nothing was done.");
     this.path = realpathSync(found);
@@ -105,7 +108,7 @@ export class UmbrielBinary {
   }
 
   private run(words: string[]): Promise<ProgramResult> {
-    return runProgram(["umbriel", ...words], { env: this.env, timeoutMs: 20_000 });
+    return runProgram(["umbriel", ...words], { env: this.env, signal: this.signal, timeoutMs: 20_000 });
   }
 
   private async remembered<Answer>(question: string, find: () => Promise<Answer>): Promise<Answer> {

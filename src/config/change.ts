@@ -19,7 +19,7 @@ import { mayTurnOffOutput, requireLitOutput } from "./outputs";
 import { effectsOf, lockoutsOf, needsRestart, risksOf } from "./policy";
 import { changedLines } from "./preview";
 import { edited } from "./splice";
-import { type Path, parseToml, same, valueAt } from "./toml";
+import { type Path, parseToml } from "./toml";
 import { isError, Rejected, validated } from "./validation";
 
 export interface Surroundings {
@@ -63,7 +63,10 @@ export async function prepareChange(binary: UmbrielBinary, plan: Plan, world: Su
     return await examined(binary, before, config, edit, world);
   } catch (error) {
     if (!(error instanceof Rejected) || edit.secondGuess === undefined) throw error;
-    return examined(binary, before, config, { ...edit, value: edit.secondGuess }, world);
+    return examined(binary, before, config, { ...edit, value: edit.secondGuess }, world).catch((second) => {
+      // When both fail, the reading that is not text gets the more telling complaint.
+      throw typeof edit.value === "string" ? second : error;
+    });
   }
 }
 
@@ -98,7 +101,7 @@ async function examined(
   const turnsOffOutput = effects.some(mayTurnOffOutput);
   if (turnsOffOutput) requireLitOutput(after.merged, await world.outputs());
   const remaining = await validated(binary, before, after, target, edit);
-  if (same(valueAt(file.data, path), value)) return verdict("unchanged", `${summary}: ${file.path} says so already.`);
+  if (target.text === file.text) return verdict("unchanged", `${summary}: ${file.path} says so already.`);
 
   const source = config === before ? file : before.root;
   const diff = changedLines(source.text, target.text);

@@ -7,14 +7,14 @@ const REFERENCE = "https://docs.noctalia.dev/umbriel/";
 const MAX_OPTIONS = 60;
 
 /** A part that cannot be had becomes `{error}`. */
-export async function umbrielInfo(env: Environment): Promise<object> {
+export async function umbrielInfo(env: Environment, signal: AbortSignal): Promise<object> {
   const socket = env.UMBRIEL_SOCKET ? new UmbrielSocket(env.UMBRIEL_SOCKET) : undefined;
   const part = (find: () => unknown): Promise<unknown> =>
     Promise.try(find).catch((error) => ({ error: messageOf(error) }));
   const query = (cmd: string): Promise<unknown> =>
     part(() => socket?.request({ cmd }) ?? { error: "Umbriel is not running." });
   const [installed_version, keyboard_layouts, active_submap, color_management, tearing] = await Promise.all([
-    part(() => new UmbrielBinary(env).version()),
+    part(() => new UmbrielBinary(env, signal).version()),
     ...["keyboard-layouts", "submap", "color", "tearing"].map(query),
   ]);
   return { installed_version, keyboard_layouts, active_submap, color_management, tearing, reference: REFERENCE };

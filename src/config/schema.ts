@@ -55,7 +55,8 @@ export class Schema {
   /** `value` as the option at `path` takes it. Throws when it does not fit. */
   checked(path: Path, value: Value): Value {
     const option = this.option(path);
-    const other = otherReading(value);
+    // A number that is out of range must not pass as a name.
+    const other = typeof value === "number" && /int|float/.test(option.type) ? value : otherReading(value);
     if (isTable(other) && /table$|map/.test(option.type)) return this.checkedTable(path, other);
     // Where text is allowed too, "[1]" and "2" are taken to be the text.
     const fitting = fitted(option, value) ?? fitted(option, other);

@@ -16,7 +16,7 @@ export const configApprovals = new Approvals({
 /** Prepares and validates an edit, and writes it once the user agrees. */
 export async function withConfigApproval(call: Call, plan: (config: typeof Config) => Plan): Promise<Reply> {
   const config = await import("../config");
-  const binary = new config.UmbrielBinary(await call.environment());
+  const binary = new config.UmbrielBinary(await call.environment(), call.signal);
   const change = await config.prepareChange(binary, plan(config), surroundings(call)).catch(nothingWritten);
   if ("text" in change) return change;
   return configApprovals.ask(

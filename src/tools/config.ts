@@ -19,7 +19,7 @@ export const configTools: Tool[] = [
     input: {},
     async run(_, call) {
       const { umbrielInfo } = await import("../config");
-      return JSON.stringify(await umbrielInfo(await call.environment()));
+      return JSON.stringify(await umbrielInfo(await call.environment(), call.signal));
     },
   }),
   defineTool({
@@ -29,7 +29,7 @@ export const configTools: Tool[] = [
     input: { query: v.optional(v.string()) },
     async run({ query }, call) {
       const { optionList, UmbrielBinary } = await import("../config");
-      return JSON.stringify(await optionList(new UmbrielBinary(await call.environment()), query));
+      return JSON.stringify(await optionList(new UmbrielBinary(await call.environment(), call.signal), query));
     },
   }),
   defineTool({
@@ -39,7 +39,7 @@ export const configTools: Tool[] = [
     input: { section: v.optional(name) },
     async run({ section }, call) {
       const { configText, UmbrielBinary } = await import("../config");
-      return configText(new UmbrielBinary(await call.environment()), section);
+      return configText(new UmbrielBinary(await call.environment(), call.signal), section);
     },
   }),
   defineTool({

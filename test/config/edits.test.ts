@@ -60,7 +60,7 @@ for (const build of ["typed", "early", "real"]) {
         expect(text).toContain("Nothing was written");
       }
       expect(await server.fails("add_rule", { list: "window_rule", rule: { "match.app_id": "(" } })).toContain("regex");
-      expect(await server.fails("add_rule", { list: "window_rules", rule: { a: 1 } })).toContain("window_rule,");
+      expect(await server.fails("add_rule", { list: "window_rules", rule: { a: 1 } })).toContain("There are: ");
       expect(await server.fails("set_keybind", { chord: "Mod+A", action: "dance" })).toContain("unknown action");
       expect(await server.fails("remove_rule", { list: "window_rule", position: 3 })).toContain("has 2 entries");
       expect([server.dialogs, home.read(), home.list()]).toEqual([[], CONFIG, ["config.toml"]]);
@@ -184,6 +184,7 @@ test("the schema suggests keys, spells choices and checks nested values", async 
   expect(await server.fails("add_rule", { list: "window_rule", rule: { match: { appid: "a" } } })).toContain(
     "Nearest: window_rule[].match.app_id",
   );
+  expect(await server.fails("add_rule", { list: "window_rule", rule: { default_workspace: 99 } })).toContain("1 to 64");
   await server.ok("set_option", { key: "general.mod_key", value: "alt" });
   await server.ok("set_option", { key: "input.touchpad.scroll_factor", value: { vertical: "2" } });
   await server.ok("set_option", { key: 'output."Acme 1.5".scale', value: 1.5 });

@@ -50,7 +50,7 @@ test.each([
 test("config_options searches the installed schema", async () => {
   await using home = configHome("");
   const server = await home.serve();
-  expect(await server.json("config_options")).toMatchObject({ sections: { layout: 2, window_rule: 4 } });
+  expect(await server.json("config_options")).toMatchObject({ sections: { layout: 2, window_rule: 5 } });
   expect(await server.json("config_options", { query: "GAP layout" })).toMatchObject({
     umbriel_version: "umbriel 0.1.0 (1a2b3c4)",
     total_matches: 1,

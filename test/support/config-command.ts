@@ -41,6 +41,7 @@ const OPTIONS = {
   "window_rule[].match.app_id": { type: "string_or_string_array", format: "regex" },
   "window_rule[].default_floating": { type: "bool" },
   "window_rule[].block_capture": { type: "bool" },
+  "window_rule[].default_workspace": { type: "int_or_string", min: 1, max: 64 },
   "window_rule[].opacity": { type: "float", min: 0, max: 1 },
 };
 const ACTIONS = ["spawn", "window-close", "session-quit", "overview-toggle", "workspace-switch"];
@@ -90,6 +91,7 @@ function check(table, pattern, shown) {
     else if (type === "array_of_tables")
       for (const [at, rule] of value.entries()) check(rule, `${path}[].`, `${name}[${at}].`);
     else if (expected && typeof value !== expected) warn(`ignoring ${name} (expected ${expected})`);
+    else if (/^(int|string)_array$/.test(type) && !Array.isArray(value)) warn(`ignoring ${name} (expected array)`);
     else if (isTable(value)) check(value, `${path}.`, `${name}.`);
     else if (value < min || value > max) warn(`${name} = ${value} out of range, clamped`);
     else if (format === "regex" && /^\(+$/.test(value)) warn(`invalid regex in ${name}`);
