@@ -56,7 +56,10 @@ const string = v.string();
 const numbers = v.array(number);
 const address = v.tuple([string, string]);
 const addresses = v.array(address);
-const extents = v.tuple([number, number, number, number]);
+const extents = v.pipe(
+  v.tuple([number, number, number, number]),
+  v.transform(([x, y, width, height]) => ({ x, y, width, height })),
+);
 const relations = v.array(v.tuple([number, addresses]));
 const attributes = v.record(string, string);
 const textRun = v.tuple([string]);
@@ -121,9 +124,12 @@ export class Accessible {
     return label && this.at(label);
   }
 
-  async box(space: Space): Promise<Box> {
-    const [x, y, width, height] = await this.call("Component", "GetExtents", extents, "u", [SPACES[space]]);
-    return { x, y, width, height };
+  box(space: Space): Promise<Box> {
+    return this.call("Component", "GetExtents", extents, "u", [SPACES[space]]);
+  }
+
+  firstCharacterBox(space: Space): Promise<Box> {
+    return this.call("Text", "GetCharacterExtents", extents, "iu", [0, SPACES[space]]);
   }
 
   async descendantAt({ x, y }: Point, space: Space): Promise<Accessible | undefined> {

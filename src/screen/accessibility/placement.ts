@@ -40,6 +40,12 @@ export function insideShadow(frame: Box, parts: readonly Box[], window: Size): B
   return x > frame.x && hasTitleBar && fits ? { ...window, x, y } : undefined;
 }
 
+/** A window that refuses to be as small as its tile loses its right and bottom. */
+export function cutOff(frame: Box, window: Size): Box | undefined {
+  const overflows = frame.width >= window.width && frame.height >= window.height;
+  return overflows ? { ...window, x: frame.x, y: frame.y } : undefined;
+}
+
 /** Qt leaves the decorations it draws out of its frame: an even border, and a title bar on top. */
 export function aroundFrame(frame: Box, window: Size): Box | undefined {
   const border = (window.width - frame.width) / 2;

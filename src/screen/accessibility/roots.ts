@@ -4,7 +4,7 @@ import type { Box } from "../../base/geometry";
 import type { Environment } from "../../base/program";
 import type { Window } from "../../desktop/model";
 import { Accessible, optional, type Space } from "./accessible";
-import { aroundFrame, insideShadow, onto, type Placement, sameShape, sameSize } from "./placement";
+import { aroundFrame, cutOff, insideShadow, onto, type Placement, sameShape, sameSize } from "./placement";
 
 /** The top of one window's tree. */
 export interface Root {
@@ -113,6 +113,7 @@ async function contentOf(
 ): Promise<Box | undefined> {
   if (sameSize(box, window.box) || (window.xwayland && sameShape(box, window.box))) return box;
   if (toolkit === "Qt") return aroundFrame(box, window.box);
+  if (toolkit === "GTK") return cutOff(box, window.box);
   let level = [frame];
   for (let depth = 0; depth < DEEPEST_CONTENT; depth++) {
     const children = (await Promise.all(level.map((parent) => parent.children()))).flat();
@@ -120,6 +121,9 @@ async function contentOf(
     const parts = boxes.flatMap((part) => (part && part.width > 1 && part.height > 1 ? part : []));
     const content = insideShadow(box, parts, window.box);
     if (content) return content;
+    // GTK 3 never has a part as wide as a frame that includes a shadow.
+    if (toolkit === "gtk" && depth === 0 && parts.some(({ width }) => width === box.width))
+      return cutOff(box, window.box);
     level = children.filter((_, index) => (boxes[index]?.width ?? 0) > window.box.width);
   }
   return undefined;

@@ -1,7 +1,8 @@
 import { type Box, bounds, centre, contains, intersection } from "../../base/geometry";
 import { type Accessible, type Facts, optional, type States } from "./accessible";
 import { borrowedName, labelOf, numberOf, textOf, type Value } from "./fields";
-import { onto, type Placement } from "./placement";
+import type { Page } from "./page";
+import { onto, type Placement, sameSize } from "./placement";
 import { ROLE, type Role, roleOf, stateWords } from "./roles";
 import type { Root } from "./roots";
 
@@ -13,9 +14,11 @@ export interface Control {
   states: string[];
   /** On screen, without what is scrolled away. */
   box: Box;
+  /** The part to click, where the middle of `box` may miss. */
+  aim?: Box;
   takesText: boolean;
   /** The web page it is part of. */
-  page?: Accessible;
+  page?: Page;
   /** How many menus and dialogs deep it lies. */
   layer: number;
 }
@@ -31,7 +34,7 @@ interface Surroundings {
   /** Undefined in a popup, which may reach beyond its window. */
   clip?: Box;
   parent: Box;
-  page?: Accessible;
+  page?: Page;
   layer: number;
 }
 
@@ -49,6 +52,7 @@ const MOST_CELLS = 1000;
 /** From this many siblings on, GTK 4's whole cache comes sooner than its answers about each. */
 const MANY_SIBLINGS = 40;
 const POPUP_LAYER = 100;
+const TWO_LINES = 22;
 /** GTK 4 before 4.12 names an unnamed widget after its class. */
 const CLASS_NAME = /^(Gtk|Adw)[A-Z]\w+$/;
 
@@ -96,9 +100,8 @@ class Walk {
     const states = known?.states ?? (await source.states());
     if (!states.has(isGtk4 ? "visible" : "showing")) return [];
     const [number, local] = await Promise.all([known?.role ?? source.role(), optional(source.box(space))]);
-    // Chromium counts a page in device pixels, and the view that it fills in logical ones.
     const isOutermostPage = number === ROLE.page && !outer.page && local && local.width > 0;
-    const around = isOutermostPage ? { ...outer, page: source, place: pagePlacement(local, outer) } : outer;
+    const around = isOutermostPage ? insidePage(source, local, outer) : outer;
     const box = local ? around.place(local) : around.parent;
     const role = roleOf(number);
     const node = { source, number, role, states, box, around };
@@ -155,14 +158,15 @@ class Walk {
   private async control(node: Node): Promise<Control[]> {
     if (!visiblePart(node)) return [];
     const { source, role, states } = node;
-    const [own, value, menu] = await Promise.all([
+    const [own, value, aim, menu] = await Promise.all([
       this.nameOf(node),
       role.name === "slider" || role.name === "progress" ? numberOf(source) : undefined,
+      role.name === "link" ? wrappedStart(node) : undefined,
       states.has("expanded") ? this.within(node) : [],
     ]);
     const name = own || (await this.within(node)).find(isText)?.name || (await borrowedName(source));
     const opened = menu.filter(({ layer }) => layer > node.around.layer);
-    return [...listed(node, { name, value, takesText: role.name === "terminal" }), ...opened];
+    return [...listed(node, { name, value, aim, takesText: role.name === "terminal" }), ...opened];
   }
 
   private async combobox(node: Node): Promise<Control[]> {
@@ -209,14 +213,14 @@ class Walk {
     const inner = await this.within(node);
     const [only, another] = inner;
     if (!only) return this.nameOf(node).then((name) => (name.trim() ? listed(node, { name }) : []));
-    if (!another && isText(only)) return listed({ ...node, box: only.box }, { name: only.name });
+    if (!another && isText(only)) return listed({ ...node, box: only.box }, { name: only.name, aim: only.aim });
     if (node.states.has("selected") && !only.states.includes("selected")) only.states.push("selected");
     return inner;
   }
 
   private async text(node: Node): Promise<Control[]> {
     const name = visiblePart(node) ? await this.nameOf(node) : "";
-    if (name) return listed(node, { name, states: [] });
+    if (name) return listed(node, { name, states: [], aim: await wrappedStart(node) });
     // A label on a web page wraps its text and its field.
     return node.around.page && node.number !== ROLE.static ? this.within(node) : [];
   }
@@ -230,13 +234,24 @@ class Walk {
   }
 }
 
-function pagePlacement(page: Box, { place, parent }: Surroundings): Placement {
-  const scaled = onto(page, parent);
-  return Math.abs(scaled(page).height - parent.height) <= 2 ? scaled : place;
+/** Chromium counts a page in device pixels, and the view that it fills in logical ones. */
+function insidePage(source: Accessible, local: Box, outer: Surroundings): Surroundings {
+  const scaled = onto(local, outer.parent);
+  const place = sameSize(scaled(local), outer.parent) ? scaled : outer.place;
+  return { ...outer, place, page: { source, toLocal: onto(place(local), local) } };
 }
 
 function visiblePart({ box, around }: Node): Box | undefined {
   return intersection(box, around.clip ?? box);
+}
+
+/** The middle of a page's link or text that runs over several lines may be on something else. */
+async function wrappedStart(node: Node): Promise<Box | undefined> {
+  const { source, box, around } = node;
+  if (!around.page || box.height < TWO_LINES) return undefined;
+  const local = await optional(source.firstCharacterBox("screen"));
+  const first = local && intersection(around.place(local), visiblePart(node) ?? box);
+  return first && box.height > first.height * 1.5 ? first : undefined;
 }
 
 function isText({ role }: Control): boolean {
@@ -258,7 +273,8 @@ function joinRuns(controls: Control[]): Control[] {
     const last = joined.at(-1);
     const touches = last && last.box.y === control.box.y && Math.abs(last.box.x + last.box.width - control.box.x) <= 2;
     if (touches && isText(last) && isText(control)) {
-      joined[joined.length - 1] = { ...last, name: last.name + control.name, box: bounds([last.box, control.box]) };
+      const box = bounds([last.box, control.box]);
+      joined[joined.length - 1] = { ...last, name: last.name + control.name, box, aim: last.aim ?? last.box };
     } else joined.push(control);
   }
   return joined;
