@@ -34,7 +34,7 @@ async function register(harness: Harness, launch: Launch): Promise<string> {
   }
   const commandLine = [launch.command, ...launch.args].join(" ");
   // Adding again would drop whatever the user has put in the entry since.
-  if (entries.some((entry) => entry.file === harness.files[0] && holds(entry, wanted))) {
+  if (entries.length > 0 && !harness.hasEditions && entries.every((entry) => holds(entry, wanted))) {
     return `${title} already runs "${commandLine}" as ${ENTRY}.`;
   }
   for (const { file, value } of entries) console.log(`Until now, ${file} had: ${JSON.stringify(value)}`);

@@ -1,5 +1,5 @@
-import { accessSync, constants, existsSync, realpathSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { existsSync, realpathSync } from "node:fs";
+import { join, resolve } from "node:path";
 import { type Family, thisFamily } from "../base/distribution";
 import { findProgram } from "../base/program";
 
@@ -23,15 +23,6 @@ export function invokedPath(): string {
 /** What a harness should run: the bare name if PATH leads here, and not to another copy. */
 export function harnessCommand(): string {
   return isThisProgram(findProgram(PROGRAM)) ? PROGRAM : invokedPath();
-}
-
-export function canReplace(path: string): boolean {
-  try {
-    accessSync(dirname(path), constants.W_OK);
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 /** Something else that owns the executable, with its commands. */

@@ -1,22 +1,15 @@
-import {
-  chmodSync,
-  existsSync,
-  lstatSync,
-  readFileSync,
-  realpathSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, lstatSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { dirname } from "node:path";
 import { isatty } from "node:tty";
 import { Failure, messageOf } from "../base/failure";
 import { shellCommand } from "../base/program";
+import { isWritable, mayWrite } from "../config/files";
+import { replaceFile } from "../config/write";
 import { runHarness } from "./harness/command";
 import { commandLineOf, type Entry, entriesIn, runsUs, withoutEntry } from "./harness/entries";
 import { ENTRY, type Harness, harnesses } from "./harness/harnesses";
 import { extensionPath } from "./harness/pi-extension";
-import { canReplace, invokedPath, thisManager } from "./installation";
+import { invokedPath, thisManager } from "./installation";
 import { print } from "./terminal";
 
 interface Removal {
@@ -57,7 +50,7 @@ class Plan {
     if (isLink) this.kept.push(`${realpathSync(path)}, which the link points to`);
     const run = (): void => {
       if (this.problems.length > 0) throw new Failure("It was kept, so that you can run this again.");
-      if (!canReplace(path)) throw new Failure(`Run: sudo rm ${shellCommand([path])}`);
+      if (!mayWrite(dirname(path))) throw new Failure(`Run: sudo rm ${shellCommand([path])}`);
       rmSync(path);
     };
     this.removals.push({ what: `${isLink ? "the link" : "the executable"} ${path}`, run });
@@ -107,13 +100,8 @@ function agrees(): boolean {
 
 async function removeEntry({ cli }: Harness, entry: Entry): Promise<void> {
   if (cli?.remove) return runHarness([cli.program, ...cli.remove]);
-  const path = realpathSync(entry.file);
-  const candidate = `${path}.umbriel-mcp-${process.pid}`;
-  try {
-    writeFileSync(candidate, withoutEntry(readFileSync(path, "utf8"), entry), { flag: "wx", mode: 0o600, flush: true });
-    chmodSync(candidate, statSync(path).mode);
-    renameSync(candidate, path);
-  } finally {
-    rmSync(candidate, { force: true });
-  }
+  const realPath = realpathSync(entry.file);
+  const text = readFileSync(realPath, "utf8");
+  if (!isWritable({ path: entry.file, realPath, text, data: {} })) throw new Failure("The file is read-only.");
+  replaceFile(realPath, text, withoutEntry(text, entry));
 }

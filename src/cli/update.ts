@@ -3,7 +3,8 @@ import { dirname, join } from "node:path";
 import { Failure, messageOf, quoted } from "../base/failure";
 import { runProgram, shellCommand } from "../base/program";
 import { onShutdown, shutDownOnSignals } from "../base/shutdown";
-import { canReplace, executablePath, PROGRAM, thisManager } from "./installation";
+import { mayWrite } from "../config/files";
+import { executablePath, PROGRAM, thisManager } from "./installation";
 import { download } from "./release/download";
 import { latestRelease, type Release, releasesAddress } from "./release/latest";
 import { print, VERSION, versionLine } from "./terminal";
@@ -33,7 +34,7 @@ export async function update(checkOnly: boolean): Promise<number> {
   if (checkOnly) return print(availableText(release));
 
   const target = executablePath();
-  if (!canReplace(target)) {
+  if (!mayWrite(dirname(target))) {
     const keep = process.env.UMBRIEL_MCP_RELEASES ? "--preserve-env=UMBRIEL_MCP_RELEASES " : "";
     throw new Failure(`You cannot write to ${dirname(target)}. Run: sudo ${keep}${shellCommand([target])} update`);
   }

@@ -4,7 +4,7 @@ import { basename } from "node:path";
 import { Failure, messageOf } from "../../base/failure";
 import { edited } from "../../config/splice";
 import { parseToml, type Table, type Value, valueAt } from "../../config/toml";
-import { isThisProgram, PROGRAM } from "../installation";
+import { isThisProgram } from "../installation";
 import { ENTRY, type Harness } from "./harnesses";
 import { parseJsonc, withoutProperty } from "./jsonc";
 
@@ -52,7 +52,7 @@ export function commandLineOf(value: Value | undefined): string[] {
 export function runsUs(value: Value | undefined): boolean {
   const [program = "", ...args] = commandLineOf(value);
   const started = LAUNCHERS.includes(basename(program)) ? args.find((word) => !/^-|=/.test(word)) : program;
-  return basename(started ?? "").split("@")[0] === PROGRAM || isThisProgram(started);
+  return /^(?!@)(.*\/)?umbriel-mcp(@[^/]*)?$/.test(started ?? "") || isThisProgram(started);
 }
 
 /** The text with our entry cut out, and every other byte in place. */

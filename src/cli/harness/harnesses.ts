@@ -15,6 +15,8 @@ export interface Harness {
   title: string;
   /** Its user-level config files, the usual one first. Project files are never touched. */
   files: [string, ...string[]];
+  /** Each file is another edition's, and there is no telling which one its command writes. */
+  hasEditions?: boolean;
   /** The key paths of its tables of servers, the usual one first. */
   tables: [string[], ...string[][]];
   /** What our entry must hold. */
@@ -71,6 +73,7 @@ export function harnesses(): Record<HarnessName, Harness> {
     vscode: {
       title: "VS Code",
       files: [vscodeFile("Code"), ...["Code - OSS", "Code - Insiders", "VSCodium"].map(vscodeFile)],
+      hasEditions: true,
       tables: [["servers"]],
       cli: { program: "code", add: (launch) => ["--add-mcp", JSON.stringify({ name: ENTRY, ...launch })] },
     },

@@ -72,7 +72,7 @@ export default function umbrielApproval(pi: Pi): void {
     const preview = previews.get(input.confirmation);
     let choice = preview && !/^Caution:/m.test(preview) ? allowed.get(toolName) : undefined;
     if (!choice) {
-      const shown = preview ? visible(preview) : "No preview was seen for this request. If in doubt, say no.";
+      const shown = preview ?? "No preview was seen for this request. If in doubt, say no.";
       const answer = await ui.select(`${dialog.question}\n\n${shown}`, [DECLINE, ...Object.keys(dialog.choices)]);
       choice = dialog.choices[answer ?? DECLINE];
     }
@@ -81,9 +81,4 @@ export default function umbrielApproval(pi: Pi): void {
     Object.assign(input, choice.input, { allow_rest_of_session: false });
     return undefined;
   });
-}
-
-/** Control characters could hide part of a command from the person who approves it. */
-function visible(text: string): string {
-  return text.replace(/(?![\n\t])[\p{Cc}\p{Cf}]/gu, (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`);
 }

@@ -1,0 +1,67 @@
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { mustRun, scratchMachine, systemProgram } from "./machine";
+
+const PACKAGES = [
+  "@earendil-works/pi-coding-agent@1.11.0",
+  "@anthropic-ai/claude-code@2.1.358",
+  "@openai/codex@0.177.4",
+  "@google/gemini-cli@0.72.0",
+  "opencode-ai@1.19.5",
+];
+
+/** A folder outside the checkout, filled once by `fill` and kept for later runs. */
+export async function cached(name, fill) {
+  const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "umbriel-mcp");
+  const folder = join(cache, name);
+  if (existsSync(folder)) return folder;
+  mkdirSync(cache, { recursive: true });
+  const unfinished = mkdtempSync(`${folder}-unfinished-`);
+  try {
+    console.log(`Installing ${folder}`);
+    await fill(unfinished);
+    renameSync(unfinished, folder);
+  } finally {
+    rmSync(unfinished, { recursive: true, force: true });
+  }
+  return folder;
+}
+
+const folder = await cached(`harnesses-${Bun.hash(PACKAGES.join()).toString(36)}`, (prefix) =>
+  mustRun(["npm", "install", "--prefix", prefix, "--no-audit", "--no-fund", ...PACKAGES], { cwd: prefix }),
+);
+
+/** Put before a command, this leaves it and its children no network, not even loopback. */
+export const OFFLINE = [systemProgram("unshare"), "--net", ...(process.getuid() === 0 ? [] : ["--map-current-user"])];
+
+/** A scratch machine with umbriel-mcp and a private copy of one real harness. */
+export function machineWith(program) {
+  const machine = scratchMachine(["sh", "env"]);
+  machine.link(program, join(folder, "node_modules/.bin", program));
+  // Bun stands in for the recent Node that some of them need.
+  machine.link("node", process.execPath);
+  machine.place();
+  return Object.assign(machine, { offline: (argv, options) => machine.run([...OFFLINE, ...argv], options) });
+}
+
+/** Speaks JSON lines with a child: `send` writes one, and `messages` yields each that it prints. */
+export function jsonLines(child) {
+  async function* messages() {
+    let pending = "";
+    for await (const text of child.stdout.pipeThrough(new TextDecoderStream())) {
+      const lines = (pending + text).split("\n");
+      pending = lines.pop();
+      yield* lines.map((line) => JSON.parse(line));
+    }
+    throw new Error(`It ended early: ${await child.stderr.text()}`);
+  }
+  return {
+    send: (message) => child.stdin.write(`${JSON.stringify(message)}\n`),
+    messages: messages(),
+    async [Symbol.asyncDispose]() {
+      child.stdin.end();
+      await child.exited;
+    },
+  };
+}
