@@ -23,8 +23,9 @@ export interface Merging {
   includeKeys: string[][];
 }
 
-export const REQUIRED_INCLUDES = ["include", "files"];
-export const OPTIONAL_INCLUDES = ["include", "optional", "files"];
+const REQUIRED_INCLUDES = ["include", "files"];
+const OPTIONAL_INCLUDES = ["include", "optional", "files"];
+export const CURRENT_MERGING: Merging = { listsAdd: true, includeKeys: [REQUIRED_INCLUDES, OPTIONAL_INCLUDES] };
 
 // Each unknown key and clamped number draws a warning that shows whether it survived the merge.
 const MERGE_PROBE = {
@@ -91,7 +92,7 @@ export class UmbrielBinary {
         const diagnostics = await this.validate(join(folder, "root.toml"));
         const saw = (word: string): boolean => diagnostics.some(({ message }) => message.includes(word));
         const listsAdd = saw("included_rule") || !saw("root_rule");
-        if (!saw("70001")) return { listsAdd, includeKeys: [REQUIRED_INCLUDES, OPTIONAL_INCLUDES] };
+        if (!saw("70001")) return { ...CURRENT_MERGING, listsAdd };
         return { listsAdd, includeKeys: [...(saw("optional_file") ? [OPTIONAL_INCLUDES] : []), REQUIRED_INCLUDES] };
       } finally {
         rmSync(folder, { recursive: true });

@@ -3,7 +3,7 @@ import { homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { Failure, messageOf } from "../base/failure";
 import type { Environment } from "../base/program";
-import { OPTIONAL_INCLUDES, REQUIRED_INCLUDES, type UmbrielBinary } from "./binary";
+import { CURRENT_MERGING, type UmbrielBinary } from "./binary";
 import { type Document, edited } from "./splice";
 import {
   isRuleList,
@@ -58,11 +58,15 @@ export function configInUse({ env, path }: UmbrielBinary): string {
 }
 
 /** Follows includes as this build does. `known` files stand in for what is on disk. */
-export async function loadConfig(binary: UmbrielBinary, rootPath: string, known: ConfigFile[] = []): Promise<Config> {
+export async function loadConfig(
+  binary: Pick<UmbrielBinary, "env" | "merging">,
+  rootPath: string,
+  known: ConfigFile[] = [],
+): Promise<Config> {
   const open = (path: string): ConfigFile => known.findLast((file) => file.path === path) ?? readFile(path);
   const root = open(rootPath);
   const hasIncludes = includedPaths(root, binary.env).length > 0;
-  const { listsAdd, includeKeys } = hasIncludes ? await binary.merging() : { listsAdd: true, includeKeys: [] };
+  const { listsAdd, includeKeys } = hasIncludes ? await binary.merging() : CURRENT_MERGING;
   const files: ConfigFile[] = [];
   const seen = new Set<string>();
   function expand(file: ConfigFile): Table {
@@ -82,11 +86,7 @@ export function definingFile({ files }: Config, path: Path): ConfigFile | undefi
   return files.findLast(({ data }) => valueAt(data, path) !== undefined);
 }
 
-export function includedPaths(
-  file: ConfigFile,
-  env: Environment,
-  includeKeys = [REQUIRED_INCLUDES, OPTIONAL_INCLUDES],
-): string[] {
+export function includedPaths(file: ConfigFile, env: Environment, includeKeys = CURRENT_MERGING.includeKeys): string[] {
   return includeKeys
     .flatMap((key) => listAt(file.data, key))
     .flatMap((entry) => (typeof entry === "string" ? [includedPath(file, entry, env)] : []));
@@ -101,7 +101,7 @@ export function withIncludes(
   const renamed = (entry: Value): Value =>
     typeof entry === "string" ? (rename(includedPath(file, entry, env), entry) ?? entry) : entry;
   let document: Document = file;
-  for (const key of [REQUIRED_INCLUDES, OPTIONAL_INCLUDES]) {
+  for (const key of CURRENT_MERGING.includeKeys) {
     const entries = listAt(file.data, key);
     if (entries.length > 0) document = edited(document, key, entries.map(renamed));
   }
@@ -109,7 +109,7 @@ export function withIncludes(
 }
 
 /** A file's owner marks it read-only for a reason, even where a rename could replace it. */
-export function isWritable({ realPath }: ConfigFile): boolean {
+export function isWritable({ realPath }: Pick<ConfigFile, "realPath">): boolean {
   return (statSync(realPath).mode & 0o200) !== 0 && mayWrite(realPath) && mayWrite(dirname(realPath));
 }
 

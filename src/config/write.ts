@@ -5,7 +5,6 @@ import {
   fsyncSync,
   linkSync,
   openSync,
-  readdirSync,
   realpathSync,
   renameSync,
   rmSync,
@@ -13,10 +12,11 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { basename, dirname } from "node:path";
 import { tryLock } from "../../native/libc";
 import { sleep } from "../base/deadline";
 import { Failure } from "../base/failure";
+import { backupsOf, nextBackup } from "./backups";
 import { Scratch } from "./scratch";
 
 const LOCK_WAIT_MS = 10_000;
@@ -75,28 +75,4 @@ function staged(scratch: Scratch, path: string, text: string, like?: Stats): str
 function syncFolder(folder: string): void {
   using stack = new DisposableStack();
   fsyncSync(stack.adopt(openSync(folder, "r"), closeSync));
-}
-
-interface Backup {
-  path: string;
-  seconds: number;
-  count: number;
-}
-
-/** Ours, newest first. A suffix that is no Unix time up to now, such as a date, marks someone else's. */
-function backupsOf(path: string): Backup[] {
-  const prefix = `${basename(path)}.bak-`;
-  return readdirSync(dirname(path), { withFileTypes: true })
-    .filter((entry) => entry.isFile() && entry.name.startsWith(prefix))
-    .map(({ name }) => {
-      const [, seconds, count = 1] = /^([1-9]\d{9})(?:-(\d{1,4}))?$/.exec(name.slice(prefix.length)) ?? [];
-      return { path: join(dirname(path), name), seconds: Number(seconds), count: Number(count) };
-    })
-    .filter(({ seconds }) => seconds <= Date.now() / 1000)
-    .sort((a, b) => b.seconds - a.seconds || b.count - a.count);
-}
-
-function nextBackup(path: string, [newest]: Backup[]): string {
-  const seconds = Math.floor(Date.now() / 1000);
-  return `${path}.bak-${seconds}${newest?.seconds === seconds ? `-${newest.count + 1}` : ""}`;
 }

@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { chmodSync, lstatSync, statSync, symlinkSync } from "node:fs";
 import { createServer } from "node:net";
+import { configBackups } from "../../src/config/backups";
 import { SERVER } from "../support/client";
 import { codeIn, configHome } from "../support/config";
 import { until } from "../support/until";
@@ -17,6 +18,7 @@ test("links and mode survive, and includes resolve beside the link", async () =>
   const backup = /^Backup: (.*)$/m.exec(result)[1];
   expect(backup).toMatch(/dotfiles\/umbriel\.toml\.bak-\d{10}$/);
   expect([home.read(), home.read(backup)]).toEqual([text.replace("1", "2"), text]);
+  expect(await configBackups(home.env)).toEqual([backup]);
   expect(lstatSync(home.path()).isSymbolicLink()).toBe(true);
   expect([home.path(), backup].map((path) => statSync(path).mode & 0o777)).toEqual([0o640, 0o640]);
 });
