@@ -36,3 +36,12 @@ export function parseEnvironment(entries: string): Record<string, string> {
 export function environmentOf(pid: number): Record<string, string> {
   return parseEnvironment(readProcessFile(pid, "environ") ?? "");
 }
+
+/** The name of a process's program, which the kernel cuts to 15 characters. */
+export function programOf(pid: number): string {
+  return readProcessFile(pid, "comm")?.trim() ?? "";
+}
+
+export function mappedFilesOf(pid: number): string {
+  return readProcessFile(pid, "maps") ?? "";
+}

@@ -53,6 +53,8 @@ export interface Output {
   transform: Transform;
   mode?: { width: number; height: number; refreshHz: number };
   activeWorkspaceId?: string;
+  /** False while the screen is off to save power. Undefined where the compositor does not say. */
+  powered?: boolean;
   raw: unknown;
 }
 

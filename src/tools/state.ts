@@ -1,19 +1,18 @@
 import * as v from "valibot";
 import { Failure, quoted } from "../base/failure";
-import { intersection, sameBox } from "../base/geometry";
+import { sameBox } from "../base/geometry";
 import type { Compositor } from "../desktop/compositor";
 import type { Layer, Output, Window, Workspace } from "../desktop/model";
+import { shownPart } from "../desktop/scene";
 import { count, described, flag, name } from "./schemas";
 import { defineTool, type Tool } from "./tool";
 
 const reading = { profile: "read-only", effect: "read" } as const;
 
-function onScreen({ visible, box, output: outputName }: Window, outputs: Output[]): string {
-  const output = outputs.find(({ name }) => name === outputName);
-  if (!visible || !output) return "hidden";
-  const shown = intersection(box, output.box);
-  if (!shown) return "scrolled_out_of_view";
-  return sameBox(shown, box) ? "fully" : "partly";
+function onScreen(window: Window, outputs: Output[]): string {
+  const shown = shownPart(window, outputs);
+  if (!shown) return window.visible ? "scrolled_out_of_view" : "hidden";
+  return sameBox(shown, window.box) ? "fully" : "partly";
 }
 
 function briefWindow(window: Window, outputs: Output[]): object {
