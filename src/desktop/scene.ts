@@ -17,7 +17,11 @@ export function knownLayers({ compositor }: Desktop): Promise<Layer[]> {
 
 export async function readScene(desktop: Desktop): Promise<Scene> {
   const { compositor } = desktop;
-  const [windows, outputs, layers] = await Promise.all([compositor.windows(), compositor.outputs(), knownLayers(desktop)]);
+  const [windows, outputs, layers] = await Promise.all([
+    compositor.windows(),
+    compositor.outputs(),
+    knownLayers(desktop),
+  ]);
   return { windows, outputs, layers };
 }
 
@@ -35,14 +39,17 @@ export function windowsAt({ windows, outputs }: Scene, box: Box): Window[] {
     return part && intersection(part, box);
   });
   // A dialog that has the keyboard is raised over its fullscreen parent.
-  const height = (window: Window): number => (window.floating && window.hasKeyboard ? Math.max(level(window), 2.5) : level(window));
+  const height = (window: Window): number =>
+    window.floating && window.hasKeyboard ? Math.max(level(window), 2.5) : level(window);
   return shown.sort((a, b) => height(b) - height(a));
 }
 
 /** Names what lies in front of `window` within `box`, if anything is known to. */
 export function coverOf(scene: Scene, window: Window, box: Box): string | undefined {
   const over = window.fullscreen ? ["overlay"] : ["overlay", "top"];
-  const layer = scene.layers.find((each) => each.mapped && over.includes(each.layer) && each.box && intersection(each.box, box));
+  const layer = scene.layers.find(
+    (each) => each.mapped && over.includes(each.layer) && each.box && intersection(each.box, box),
+  );
   if (layer) return `the ${layer.layer} layer ${quoted(layer.namespace)}`;
   const [front] = windowsAt(scene, box);
   return front && front.id !== window.id ? windowText(front) : undefined;

@@ -47,7 +47,8 @@ export async function resolveArea(desktop: Desktop, { output, window_id, region 
 
 async function windowArea(desktop: Desktop, id: string, outputs: WaylandOutput[]): Promise<Area> {
   const scene = await readScene(desktop);
-  if (await knownLocked(desktop, scene.windows)) throw new Failure("Refused: the screen is locked, so no window is captured.");
+  if (await knownLocked(desktop, scene.windows))
+    throw new Failure("Refused: the screen is locked, so no window is captured.");
   const window = selectWindow(desktop, scene.windows, { window_id: id });
   const shown = shownPart(window, scene.outputs);
   return {

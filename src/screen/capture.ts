@@ -106,7 +106,11 @@ export class AreaWatch implements Disposable {
       const size = uprightSize(frame);
       if (sameShape(size, box)) return uprightPicture(frame, box);
       const density = Math.min(size.width / box.width, size.height / box.height);
-      return uprightPicture(frame, { ...box, width: Math.round(size.width / density), height: Math.round(size.height / density) });
+      return uprightPicture(frame, {
+        ...box,
+        width: Math.round(size.width / density),
+        height: Math.round(size.height / density),
+      });
     };
     const notes = shown ? [] : ["the window is hidden, so it may have stopped drawing and this picture may be old"];
     await this.read([{ source: await windowFrames(connection, identifier), cut }], notes);
@@ -115,7 +119,12 @@ export class AreaWatch implements Disposable {
   private async read(feeds: Feed[], notes: string[]): Promise<void> {
     this[Symbol.dispose]();
     Object.assign(this, { feeds, notes, failure: undefined });
-    await withDeadline(Promise.all(feeds.map((feed) => this.pull(feed))), FRAME_LIMIT_MS, NO_FRAME, this.options.signal);
+    await withDeadline(
+      Promise.all(feeds.map((feed) => this.pull(feed))),
+      FRAME_LIMIT_MS,
+      NO_FRAME,
+      this.options.signal,
+    );
     if (this.failure) throw this.failure;
     this.publish();
   }
@@ -158,7 +167,9 @@ function outputFeeds(connection: Connection, { outputs }: Area, box: Box): Feed[
   return outputs.flatMap((output) => {
     const covers = output.box;
     const wanted = intersection(covers, box);
-    return wanted ? [{ source: outputFrames(connection, output), cut: (frame) => uprightPicture(frame, covers, wanted) }] : [];
+    return wanted
+      ? [{ source: outputFrames(connection, output), cut: (frame) => uprightPicture(frame, covers, wanted) }]
+      : [];
   });
 }
 

@@ -62,6 +62,7 @@ function resample(piece: Picture, whole: Picture, place: Box): void {
     const rowWeight = rows.weight[y] ?? 0;
     for (let x = 0; x < line.length; x++) line[x] = blend(from[above + x] ?? 0, from[below + x] ?? 0, rowWeight);
     const start = (place.y + y) * whole.width + place.x;
-    for (let x = 0; x < low.length; x++) to[start + x] = blend(line[low[x] ?? 0] ?? 0, line[high[x] ?? 0] ?? 0, weight[x] ?? 0);
+    for (let x = 0; x < low.length; x++)
+      to[start + x] = blend(line[low[x] ?? 0] ?? 0, line[high[x] ?? 0] ?? 0, weight[x] ?? 0);
   }
 }

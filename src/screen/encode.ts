@@ -30,7 +30,8 @@ function asImage(picture: Picture): Bun.Image {
 /** Base64. A picture that is too noisy for the byte limit loses quality rather than size, so its mapping holds. */
 export async function encodeJpeg(picture: Picture, size: Size, quality = JPEG_QUALITY): Promise<string> {
   const image = asImage(picture);
-  if (size.width !== picture.width || size.height !== picture.height) image.resize(size.width, size.height, { filter: "box" });
+  if (size.width !== picture.width || size.height !== picture.height)
+    image.resize(size.width, size.height, { filter: "box" });
   const bytes = await image.jpeg({ quality }).bytes();
   const tooLarge = bytes.length > JPEG_BYTE_LIMIT && quality > LOWEST_QUALITY;
   return tooLarge ? encodeJpeg(picture, size, quality - 25) : bytes.toBase64();

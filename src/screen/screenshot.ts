@@ -36,7 +36,11 @@ export function imageSize({ width, height }: Size, maxWidth: number | undefined,
 }
 
 /** A capture as a tool's result, with its mapping to the screen. It becomes the agent's last picture of that area. */
-export async function showCapture(desktop: Desktop, capture: Capture, { maxWidth, drawn }: ShowOptions = {}): Promise<Result> {
+export async function showCapture(
+  desktop: Desktop,
+  capture: Capture,
+  { maxWidth, drawn }: ShowOptions = {},
+): Promise<Result> {
   const { area, picture, at } = capture;
   const { covers } = picture;
   const size = imageSize(picture, maxWidth, area.key.startsWith("region"));
@@ -69,7 +73,10 @@ export async function savePng(picture: Picture, path: string): Promise<void> {
     await mkdir(dirname(path), { recursive: true });
     await writeFile(path, png, { flag: "wx" });
   } catch (error) {
-    const why = errorCode(error) === "EEXIST" ? "it exists already, and files are never replaced. Choose another name" : messageOf(error);
+    const why =
+      errorCode(error) === "EEXIST"
+        ? "it exists already, and files are never replaced. Choose another name"
+        : messageOf(error);
     throw new Failure(`Nothing was saved to ${quoted(path, 4096)}: ${why}.`);
   }
 }

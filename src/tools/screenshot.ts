@@ -28,7 +28,11 @@ export const screenshotInput = {
 type ScreenshotInput = v.InferOutput<v.StrictObjectSchema<typeof screenshotInput, undefined>>;
 
 /** `describe` adds text about the capture, which it gets at full resolution. */
-export function takeScreenshot(input: ScreenshotInput, call: Call, describe?: (capture: Capture) => Promise<string>): Promise<Reply> {
+export function takeScreenshot(
+  input: ScreenshotInput,
+  call: Call,
+  describe?: (capture: Capture) => Promise<string>,
+): Promise<Reply> {
   if (input.save_to) requireProfile(call.options, "no-exec", "save_to");
   const path = input.save_to && savePath(input.save_to);
   return withCaptureChoice(call, "screenshot", input, async (chosen): Promise<Result> => {
@@ -37,7 +41,11 @@ export function takeScreenshot(input: ScreenshotInput, call: Call, describe?: (c
     const coarse = !path && !describe && !region && maxWidth === undefined;
     const capture = await captureArea(desktop, chosen, { signal: call.signal, coarse });
     const saving = path && savePng(capture.picture, path).then(() => `Saved at full resolution to ${path}`);
-    const [shown, ...more] = await Promise.all([showCapture(desktop, capture, { maxWidth }), saving, describe?.(capture)]);
+    const [shown, ...more] = await Promise.all([
+      showCapture(desktop, capture, { maxWidth }),
+      saving,
+      describe?.(capture),
+    ]);
     return { ...shown, text: [shown.text, ...more].filter(Boolean).join("\n") };
   });
 }

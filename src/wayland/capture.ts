@@ -83,7 +83,9 @@ class ImageCopySource extends FrameSource {
   constructor(connection: Connection, source: WaylandObject<"ext_image_capture_source_v1">) {
     super(connection);
     this.owned.use(source);
-    this.session = this.owned.use(connection.global("ext_image_copy_capture_manager_v1").request("create_session", source, 0));
+    this.session = this.owned.use(
+      connection.global("ext_image_copy_capture_manager_v1").request("create_session", source, 0),
+    );
     let next = { width: 0, height: 0, formats: [] as number[] };
     this.session.on({
       buffer_size: (width, height) => Object.assign(next, { width, height }),
@@ -181,11 +183,13 @@ export async function windowFrames(connection: Connection, identifier: string): 
   const list = handles.use(connection.bind("ext_foreign_toplevel_list_v1"));
   let wanted: WaylandObject<"ext_foreign_toplevel_handle_v1"> | undefined;
   list.on({
-    toplevel: (handle) => handles.use(handle).on({ identifier: (id) => (wanted = id === identifier ? handle : wanted) }),
+    toplevel: (handle) =>
+      handles.use(handle).on({ identifier: (id) => (wanted = id === identifier ? handle : wanted) }),
   });
   list.request("stop");
   await connection.sync();
-  if (!wanted) throw new Failure("Nothing was captured: the window has closed, or the compositor does not offer it for capture.");
+  if (!wanted)
+    throw new Failure("Nothing was captured: the window has closed, or the compositor does not offer it for capture.");
   const manager = connection.global("ext_foreign_toplevel_image_capture_source_manager_v1");
   return new ImageCopySource(connection, manager.request("create_source", wanted));
 }

@@ -39,5 +39,7 @@ export function chooseFormat(offered: readonly number[]): { code: number; format
     if (code !== undefined) return { code, format };
   }
   const names = offered.map((code) => JSON.stringify(nameOf(code))).join(", ") || "none in shared memory";
-  throw new Failure(`Nothing was captured: the compositor offers only pixel formats that are not supported (${names}).`);
+  throw new Failure(
+    `Nothing was captured: the compositor offers only pixel formats that are not supported (${names}).`,
+  );
 }
