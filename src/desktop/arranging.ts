@@ -6,7 +6,7 @@ import type { Arrangement } from "./controls";
 import type { Desktop } from "./desktop";
 import { cellBox, fillsCell, gridShape, requireCapacity, requireRoom, type Shape, shapeText } from "./grid";
 import { type Output, type Window, type Workspace, windowText } from "./model";
-import { DEFAULT_MARGIN, floatAt, inset, SIZE_SETTLE_MS, stateText } from "./placement";
+import { DEFAULT_MARGIN, floatAt, inset, stateText } from "./placement";
 import { selectWindow } from "./targets";
 import { watchUntil } from "./watch";
 import {
@@ -84,7 +84,6 @@ export async function arrange(
     },
     holds: (measured) => measured.every(({ fault }) => !fault),
     act: tiled ? undefined : floatAll,
-    settleMs: tiled ? 0 : SIZE_SETTLE_MS,
     signal,
   });
   const layout = plan.layout === "grid" ? shapeText(plan) : "master layout";

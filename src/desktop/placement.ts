@@ -10,8 +10,6 @@ export const POSITIONS = [...CORNERS, "left", "right", "top", "bottom", "center"
 
 /** Leaves room for the border, which lies outside a window's box. */
 export const DEFAULT_MARGIN = 16;
-/** How long an application is given to answer a new size with one of its own. */
-export const SIZE_SETTLE_MS = 12;
 /** A terminal rounds its size to whole characters. */
 const CHARACTER_CELL = 40;
 const SMALLEST_SIDE = 32;
@@ -89,7 +87,13 @@ export async function floatAt(scope: Scope, start: Window, box: Box, output: Out
     () => compositor.setFloating(window, true),
   );
   scope.signal.throwIfAborted();
-  await compositor.place(window, box, output);
+  try {
+    await compositor.place(window, box, output);
+  } catch (error) {
+    // A compositor that cannot place a window should not leave it afloat for nothing.
+    if (!start.floating) await compositor.setFloating(window, false).catch(() => {});
+    throw error;
+  }
 }
 
 export function stateText({ fullscreen, floating, pinned, minimized }: Window): string {
@@ -121,7 +125,6 @@ export function placeWindow(scope: Scope, window: Window, outputs: Output[], pla
       await floatAt(scope, window, box, output);
       if (pin !== undefined && pin !== window.pinned) await scope.desktop.compositor.setPinned(window, pin);
     },
-    settleMs: SIZE_SETTLE_MS,
     describe: placeText,
     hint: `It should be ${boxText(box)}${pin ? " and pinned" : ""}. The application may limit its size.`,
   });

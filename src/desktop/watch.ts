@@ -1,4 +1,4 @@
-import { sleep, within } from "../base/deadline";
+import { within } from "../base/deadline";
 import type { Queries } from "./compositor";
 
 export interface Watch<State> {
@@ -6,8 +6,6 @@ export interface Watch<State> {
   holds(state: State): boolean;
   /** Runs once, after subscribing, so that no event is missed. */
   act?(): Promise<unknown>;
-  /** The state must still hold this much later: an application may answer a new size with one of its own. */
-  settleMs?: number;
   timeoutMs?: number;
   signal?: AbortSignal;
 }
@@ -18,22 +16,20 @@ const LONGEST_EARLY_PAUSE_MS = 15;
 /** Subscribes, acts, then reads until the state holds or the deadline passes. Returns the last state read. */
 export async function watchUntil<State>(
   compositor: Pick<Queries, "watch">,
-  { read, holds, act, settleMs = 0, timeoutMs = DEFAULT_TIMEOUT_MS, signal }: Watch<State>,
+  { read, holds, act, timeoutMs = DEFAULT_TIMEOUT_MS, signal }: Watch<State>,
 ): Promise<{ held: boolean; state: State }> {
   let changed = Promise.withResolvers<void>();
   using _subscription = await compositor.watch(() => changed.resolve());
   signal?.throwIfAborted();
   await act?.();
   const start = performance.now();
-  for (let settled = settleMs === 0; ; ) {
+  for (;;) {
     changed = Promise.withResolvers();
     const state = await read();
     const held = holds(state);
     const elapsed = performance.now() - start;
-    if (held ? settled : elapsed >= timeoutMs) return { held, state };
-    settled = held || settleMs === 0;
-    if (held) await sleep(settleMs, signal);
-    else await within(changed.promise, Math.min(pauseAfter(elapsed), timeoutMs - elapsed), signal);
+    if (held || elapsed >= timeoutMs) return { held, state };
+    await within(changed.promise, Math.min(pauseAfter(elapsed), timeoutMs - elapsed), signal);
   }
 }
 

@@ -5,7 +5,7 @@ import { AGENTS } from "../desktop/agent-plan";
 import { arrangeWorkspace } from "../desktop/arranging";
 import { confirmWindow } from "../desktop/confirm";
 import { MOST_TRACKS } from "../desktop/grid";
-import { CORNERS, POSITIONS, placeText, placeWindow, SIZE_SETTLE_MS } from "../desktop/placement";
+import { CORNERS, POSITIONS, placeText, placeWindow } from "../desktop/placement";
 import { neighbour, swapWindows } from "../desktop/swapping";
 import { selectWindow } from "../desktop/targets";
 import { snapshot } from "../desktop/workspaces";
@@ -49,7 +49,6 @@ const resize = defineTool({
     return confirmWindow(scope, window, {
       holds: ({ box }) => (box[side] - window.box[side]) * delta > 0,
       act: () => scope.desktop.compositor.resize(window, edge, delta),
-      settleMs: SIZE_SETTLE_MS,
       describe: placeText,
       hint: "It may be at a limit of its size, or have no neighbour at that edge. place_window sets an exact box.",
     });

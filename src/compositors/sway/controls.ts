@@ -1,12 +1,14 @@
 import { Failure, messageOf, quoted } from "../../base/failure";
-import { type Box, centre } from "../../base/geometry";
+import { centre } from "../../base/geometry";
+import type { Queries } from "../../desktop/compositor";
 import type { Controls, Edge, WorkspaceTarget } from "../../desktop/controls";
 import { type Window, windowText } from "../../desktop/model";
 import { ACTION_HELP, parseAction } from "./actions";
+import { placeCommand, sizeFloating } from "./floating";
 import type { SwayIpc } from "./ipc";
 import { execCommand, only, swayWord } from "./quoting";
 import { tilingCommands } from "./tiling";
-import { contentBox, descendants, type Located, readTree } from "./tree";
+import { contentBox, descendants, type Located, locate, readTree } from "./tree";
 
 /** Each layout's word in a command, and its name in replies. */
 const LAYOUTS = new Map([
@@ -19,7 +21,7 @@ const LAYOUTS = new Map([
 /** sway reads these as keywords, quoted or not. */
 const WORKSPACE_KEYWORD = /^((next|prev)(_on_output)?|back_and_forth|current|number|output|gaps|--.*)$/i;
 
-export function swayControls(ipc: SwayIpc): Controls {
+export function swayControls(ipc: SwayIpc, queries: Queries): Controls {
   const set = (window: Window, state: string, on: boolean): Promise<void> =>
     ipc.run(`${only(window)} ${state} ${on ? "enable" : "disable"}`);
   const noOverview = (): Promise<never> => Promise.reject(new Failure("sway has no overview. Nothing was done."));
@@ -31,8 +33,13 @@ export function swayControls(ipc: SwayIpc): Controls {
     setFloating: (window, floating) => set(window, "floating", floating),
     setFullscreen: (window, fullscreen) => set(window, "fullscreen", fullscreen),
     setPinned: (window, pinned) => set(window, "sticky", pinned),
-    resize: async (window, edge, delta) => ipc.run(resizeCommand(await locate(ipc, window), edge, delta)),
-    place: async (window, box) => ipc.run(placeCommand(await locate(ipc, window), box)),
+    async resize(window, edge, delta) {
+      const command = (located: Located): string => resizeCommand(located, edge, delta);
+      await (window.floating
+        ? sizeFloating(ipc, queries, window, command)
+        : ipc.run(command(await locate(ipc, window))));
+    },
+    place: (window, box) => sizeFloating(ipc, queries, window, (located) => placeCommand(located, box)),
     swap: (first, second) => ipc.run(`${only(first)} swap container with con_id ${Number(second.id)}`),
     switchWorkspace: async (target) => ipc.run(...switchCommands(target)),
     async moveToWorkspace(window, target) {
@@ -52,12 +59,6 @@ export function swayControls(ipc: SwayIpc): Controls {
     parseAction: (text) => parseAction(ipc, text),
     listActions: async () => ACTION_HELP,
   };
-}
-
-async function locate(ipc: SwayIpc, window: Window): Promise<Located> {
-  const located = descendants(await readTree(ipc)).find(({ node }) => String(node.id) === window.id);
-  if (!located) throw new Failure(`Nothing was done: ${windowText(window)} has closed.`);
-  return located;
 }
 
 async function focus(ipc: SwayIpc, window: Window, warpPointer: boolean): Promise<void> {
@@ -83,17 +84,6 @@ function kill(window: Window): void {
 function resizeCommand({ node, above: [, output = node] }: Located, edge: Edge, delta: number): string {
   const extent = edge === "left" || edge === "right" ? output.rect.width : output.rect.height;
   return `${only(node)} resize ${delta > 0 ? "grow" : "shrink"} ${edge} ${Math.round(Math.abs(delta) * extent)} px`;
-}
-
-/** sway sizes and moves the frame, which has borders and a title bar around the content. */
-function placeCommand(located: Located, box: Box): string {
-  const { rect, deco_rect: titleBar } = located.node;
-  const content = contentBox(located);
-  const width = box.width + rect.width - content.width;
-  const height = box.height + rect.height + titleBar.height - content.height;
-  const x = box.x + rect.x - content.x;
-  const y = box.y + rect.y - titleBar.height - content.y;
-  return `${only(located.node)} resize set ${width} px ${height} px, move absolute position ${x} px ${y} px`;
 }
 
 function workspaceWords({ workspace }: WorkspaceTarget): string {

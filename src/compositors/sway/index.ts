@@ -5,10 +5,11 @@ import { swayQueries } from "./queries";
 
 export function createSway({ socketPath }: CompositorLink): Compositor {
   const ipc = new SwayIpc(socketPath);
+  const queries = swayQueries(ipc, socketPath);
   return {
     name: "sway",
-    ...swayQueries(ipc, socketPath),
-    ...swayControls(ipc),
+    ...queries,
+    ...swayControls(ipc, queries),
     [Symbol.dispose]: () => ipc[Symbol.dispose](),
   };
 }

@@ -32,6 +32,7 @@ const Outputs = v.array(
     model: v.nullish(v.string()),
     serial: v.nullish(v.string()),
     active: v.boolean(),
+    dpms: v.optional(v.boolean()),
     focused: v.optional(v.boolean()),
     rect: v.optional(Rect),
     scale: v.optional(v.number()),
@@ -86,6 +87,7 @@ async function outputs(ipc: SwayIpc): Promise<Output[]> {
       name: raw.name,
       description: [raw.make, raw.model, raw.serial].filter(Boolean).join(" "),
       enabled: raw.active,
+      powered: raw.dpms,
       focused: raw.focused ?? false,
       box,
       usable: shown?.rect ?? box,
@@ -98,6 +100,7 @@ async function outputs(ipc: SwayIpc): Promise<Output[]> {
   });
 }
 
+/** SwayFX lists them; sway itself does not. */
 async function layers(ipc: SwayIpc): Promise<Layer[]> {
   const all = await ipc.request("outputs", Outputs);
   if (!all.some((output) => output.layer_shell_surfaces)) {

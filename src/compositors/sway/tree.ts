@@ -1,6 +1,7 @@
 import * as v from "valibot";
+import { Failure } from "../../base/failure";
 import type { Box } from "../../base/geometry";
-import type { Window } from "../../desktop/model";
+import { type Window, windowText } from "../../desktop/model";
 import type { SwayIpc } from "./ipc";
 
 export const Rect = v.object({ x: v.number(), y: v.number(), width: v.number(), height: v.number() });
@@ -15,6 +16,8 @@ const nodeFields = {
   rect: Rect,
   window_rect: Rect,
   deco_rect: Rect,
+  border: v.string(),
+  current_border_width: v.number(),
   sticky: v.optional(v.boolean()),
   fullscreen_mode: v.optional(v.number()),
   shell: v.nullish(v.string()),
@@ -44,6 +47,12 @@ export interface Located {
 
 export function readTree(ipc: SwayIpc): Promise<Node> {
   return ipc.request("tree", Tree);
+}
+
+export async function locate(ipc: SwayIpc, window: Window): Promise<Located> {
+  const located = descendants(await readTree(ipc)).find(({ node }) => String(node.id) === window.id);
+  if (!located) throw new Failure(`The call stopped, because ${windowText(window)} has closed.`);
+  return located;
 }
 
 /** Every node under `node`, most recently focused first. */
@@ -98,12 +107,18 @@ function toWindow(located: Located): Window {
   };
 }
 
-export function contentBox({ node, above }: Located): Box {
+export function contentBox(located: Located): Box {
+  const { rect, window_rect: content } = located.node;
+  return { ...content, x: rect.x + content.x, y: rect.y + contentTop(located) };
+}
+
+/** `window_rect.y` goes by the border that is drawn, and the sizes by the one that is about to be. */
+function contentTop({ node, above }: Located): number {
   const { rect, window_rect: content } = node;
   const borders = rect.height - content.height;
-  // Older sway counts a top border in `window_rect.y` even where it draws none: in a tab, or at a hidden edge.
+  if (borders <= 0) return borders;
+  if (node.border === "none" || node.border === "csd") return borders - content.x;
+  // Older sway counts a top border even where it draws none: in a tab, or at a hidden edge.
   const mayLackTop = /tabbed|stacked/.test(above.at(-1)?.layout ?? "") || rect.y === above[2]?.rect.y;
-  const top = mayLackTop && borders < 2 * content.y ? 0 : content.y;
-  // `borders` is negative while `rect` still leaves room for a title bar that the window has just lost.
-  return { x: rect.x + content.x, y: rect.y + Math.min(top, borders), width: content.width, height: content.height };
+  return mayLackTop && borders < 2 * content.y ? 0 : content.y;
 }

@@ -1,0 +1,62 @@
+import { sleep } from "../../base/deadline";
+import type { Box } from "../../base/geometry";
+import type { Queries } from "../../desktop/compositor";
+import type { Window } from "../../desktop/model";
+import { watchUntil } from "../../desktop/watch";
+import type { SwayIpc } from "./ipc";
+import { only } from "./quoting";
+import { contentBox, type Located, locate, type Node } from "./tree";
+
+/** How long sway itself waits for an application to redraw. */
+const TRANSACTION_MS = 200;
+
+/**
+ * Sends a command that sizes a floating window, and returns once the application has answered it.
+ *
+ * sway reports the size it asked for, and then adopts whichever size the application draws: its minimum, or a late
+ * answer to an earlier request. Only the border is reported as drawn, so a border one unit wider shows when earlier
+ * requests are done with, and its return shows when ours is.
+ */
+export async function sizeFloating(
+  ipc: SwayIpc,
+  queries: Queries,
+  window: Window,
+  command: (located: Located) => string,
+): Promise<void> {
+  const awaitNode = (holds: (node: Node) => boolean): Promise<{ held: boolean; state: Located }> =>
+    watchUntil(queries, {
+      read: () => locate(ipc, window),
+      holds: ({ node }) => holds(node),
+      timeoutMs: 2 * TRANSACTION_MS,
+    });
+  const { held, state: located } = await awaitNode(borderIsDrawn);
+  const { border, current_border_width: usual } = located.node;
+  if (!held || border === "csd") {
+    // The application draws its own border, so only time can tell.
+    await ipc.run(command(located));
+    return sleep(TRANSACTION_MS);
+  }
+  const drawWith = async (width: number, ...commands: string[]): Promise<void> => {
+    await ipc.run(`${only(window)} border ${border} ${width}`, ...commands);
+    await awaitNode((node) => node.current_border_width === width);
+  };
+  await drawWith(usual + 1);
+  await drawWith(usual, command(located));
+}
+
+/** False while a window that has just opened or been floated has yet to be drawn so. */
+function borderIsDrawn({ border, current_border_width: width, rect, deco_rect, window_rect }: Node): boolean {
+  const framed = rect.height + deco_rect.height > window_rect.height;
+  return (border !== "none" || width > 0) && framed === (border === "normal" || (border === "pixel" && width > 0));
+}
+
+/** sway sizes and moves the frame, which has borders and a title bar around the content. */
+export function placeCommand(located: Located, box: Box): string {
+  const { rect, deco_rect: titleBar } = located.node;
+  const content = contentBox(located);
+  const width = box.width + rect.width - content.width;
+  const height = box.height + rect.height + titleBar.height - content.height;
+  const x = box.x + rect.x - content.x;
+  const y = box.y + rect.y - titleBar.height - content.y;
+  return `${only(located.node)} resize set ${width} px ${height} px, move absolute position ${x} px ${y} px`;
+}

@@ -1,0 +1,135 @@
+import { describe, expect, test } from "bun:test";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { shellCommand } from "../../src/base/program";
+import { connect, SERVER } from "../support/client";
+import { COMPOSITOR, startDesktop } from "../support/desktop";
+import { openWindow, uniqueName } from "../support/programs";
+import { until } from "../support/until";
+import { lacks, sharedDesktop } from "../support/windows";
+
+const on = sharedDesktop();
+
+/** Each compositor's own spelling of the actions used here. */
+const say = {
+  sway: {
+    float: "floating toggle",
+    close: (id) => `[con_id=${id}] kill`,
+    closeFocused: "KILL",
+    run: (command) => `exec ${command}`,
+    quit: "exit",
+    outputOff: (name) => `output ${name} dpms off`,
+  },
+  umbriel: {
+    float: "window-toggle-floating",
+    close: (id) => `window-close:${id}`,
+    closeFocused: "window-close",
+    run: (command) => `spawn:${command}`,
+    quit: "session-quit:skip-confirmation",
+    outputOff: (name) => `dpms-off:${name}`,
+  },
+  hyprland: {
+    float: "togglefloating",
+    close: (id) => `closewindow stableid:${id}`,
+    closeFocused: "killactive",
+    run: (command) => `exec ${command}`,
+    quit: "exit",
+    outputOff: (name) => `dpms off ${name}`,
+  },
+}[COMPOSITOR];
+
+/** Runs a server inside a terminal, as a coding agent does, and connects to it through two named pipes. */
+async function hostedIn(terminal, args = []) {
+  const [input, output] = ["in", "out"].map((name) => join(on.desktop.home, uniqueName(name)));
+  Bun.spawnSync(["mkfifo", input, output]);
+  const script = `${shellCommand([...SERVER, ...args])} < ${input} > ${output}; sleep 1000`;
+  const window = await openWindow(on.desktop, on.client, [...terminal, "sh", "-c", script]);
+  const agent = await connect(on.desktop.env, { command: ["sh", "-c", `cat ${output} & exec cat > ${input}`] });
+  return Object.assign(agent, { window });
+}
+
+describe("the agent's own window", () => {
+  test("is `self`, and no tool or action closes it", async () => {
+    const [other] = await on.open("other");
+    await using agent = await hostedIn(["foot", "--app-id=host"], ["--allow-host-input"]);
+    const { id } = agent.window;
+    await agent.ok("focus_window", { window_id: other.id });
+    expect(await agent.ok("focus_window", { window_id: "self" })).toContain(`now with window ${id} `);
+    for (const [tool, input] of [
+      ["close_window", {}],
+      ["close_window", { window_id: "self" }],
+      ["kill_window", { match: "host" }],
+      ["run_action", { action: say.close(id) }],
+      ["run_action", { action: say.closeFocused }],
+    ]) {
+      expect(await agent.fails(tool, input)).toMatch(/^Refused: .*this agent/);
+    }
+    expect(await agent.ok("run_action", { action: say.close(other.id) })).toEndWith("now closed.");
+    expect((await agent.json("list_windows")).map((window) => window.id)).toEqual([id]);
+  });
+
+  test("later windows of a single-instance terminal can be closed, but their process cannot be killed", async () => {
+    const socket = join(on.desktop.home, uniqueName("foot"));
+    on.desktop.spawn(`exec foot --app-id=shared --server=${socket}`);
+    await until(() => existsSync(socket));
+    const terminal = ["footclient", "--app-id=shared", `--server-socket=${socket}`];
+    await using agent = await hostedIn(terminal);
+    await agent.ok("list_windows");
+    const later = await openWindow(on.desktop, on.client, [...terminal, "sleep", "1000"]);
+    const refusal = lacks("window-kill") ? "cannot kill" : "this agent runs under the process";
+    expect(await agent.fails("kill_window", { window_id: later.id })).toContain(refusal);
+    expect(await agent.ok("close_window", { window_id: later.id })).toStartWith("confirmed");
+    expect(await agent.fails("close_window", { window_id: agent.window.id })).toContain("hosts this agent");
+  });
+});
+
+describe("run_action", () => {
+  test("reports what an action changed, and list_actions finds it", async () => {
+    await using client = await connect(on.desktop.env, { args: ["--profile", "no-exec"] });
+    const [window] = await on.open("acted");
+    expect(await client.ok("run_action", { action: say.float })).toMatch(/^confirmed: .*was tiled.*now floating/s);
+    expect(await on.seen(window)).toMatchObject({ floating: true });
+    const listed = await client.ok("list_actions", { filter: "FLOAT" });
+    expect(listed).toMatch(/^[1-9]\d* of \d+ actions\n/);
+    expect(listed).not.toContain(say.quit.split(":")[0]);
+  });
+
+  test("starts a program under full, and by no spelling under no-exec", async () => {
+    const [refused, allowed] = ["refused", "allowed"].map((name) => join(on.desktop.home, uniqueName(name)));
+    const run = say.run(`touch ${refused}`);
+    await using client = await connect(on.desktop.env, { args: ["--profile", "no-exec"] });
+    expect(await client.fails("run_action", { action: run })).toContain("needs the full profile");
+    const [word] = run.split(/[ :]/);
+    for (const action of [
+      ` ${run}`,
+      run.replace(word, word.toUpperCase()),
+      run.replace(word, `"${word}"`),
+      ...["; ", ", ", "\n", " && "].map((joint) => say.float + joint + run),
+      `hl.dsp.exec_cmd("touch ${refused}")`,
+    ]) {
+      await client.fails("run_action", { action });
+    }
+    for (const workspace of [`x; ${run}`, `x"; ${run}; "`, `x'; ${run}`, `x\n${run}`, `x\\"; ${run}`]) {
+      await client.call("switch_workspace", { workspace });
+    }
+    // Programs start in order, so by the time this one has run, any of the others would have.
+    await on.client.call("run_action", { action: say.run(`touch ${allowed}`) });
+    await until(() => existsSync(allowed));
+    expect(existsSync(refused)).toBe(false);
+  });
+
+  test.skipIf(lacks("dpms-off"))("turns off one output, but not the last", async () => {
+    expect(await on.client.ok("run_action", { action: say.outputOff(on.side) })).toContain("now powered off");
+    expect(await on.client.fails("run_action", { action: say.outputOff(on.main) })).toContain("enable_dangerous");
+    await on.client.ok("run_action", { action: say.outputOff(on.side).replace("off", "on") });
+  });
+
+  test("quits the session only when the user has allowed it", async () => {
+    expect(await on.client.fails("run_action", { action: say.quit })).toContain("UMBRIEL_MCP_ENABLE_DANGEROUS=1");
+    await on.client.ok("list_windows");
+    await using desktop = await startDesktop();
+    await using client = await connect({ ...desktop.env, UMBRIEL_MCP_ENABLE_DANGEROUS: "1" });
+    expect(await client.ok("run_action", { action: say.quit })).toMatch(/^confirmed: .*no longer answers/);
+    await until(() => !desktop.running);
+  });
+});
