@@ -12,11 +12,13 @@ export function mayTurnOffOutput({ keys, value, removed }: Effect): boolean {
 export function requireLitOutput(config: Table, live: Output[] | undefined): void {
   const sections = Object.entries(tableAt(config, ["output"]));
   const lit = live?.filter(({ enabled }) => enabled).map(namesOf) ?? sections.map(([name]) => [name]);
-  const setting = (name: string): unknown[] =>
-    sections.filter(([key]) => key.toLowerCase() === name.toLowerCase()).map(([, each]) => valueAt(each, ["enabled"]));
+  const settings = Map.groupBy(
+    sections.filter(([, section]) => valueAt(section, ["enabled"]) !== undefined),
+    ([name]) => name.toLowerCase(),
+  );
   const staysOn = (names: string[]): boolean => {
-    const settings = names.map(setting).find((values) => values.some((value) => value !== undefined));
-    return !settings?.includes(false);
+    const strongest = names.map((name) => settings.get(name.toLowerCase())).find(Boolean);
+    return !strongest?.some(([, section]) => valueAt(section, ["enabled"]) === false);
   };
   if (lit.some(staysOn) || (!live && lit.length === 0)) return;
   const which = live

@@ -73,11 +73,12 @@ function oldPositions(before: Value[], after: Value[]): (number | undefined)[] {
 /** Lays `items` out between the brackets of `node` the way its `old` items were. */
 function bracketed(text: string, node: AST.TOMLNode, old: AST.TOMLNode[], items: Item[]): string {
   const { opening, margins, endsInComma, closing } = layoutOf(text, node, old);
-  let result = opening;
+  const pieces = [opening];
   let passed = 0;
   // Comments on lines of their own outlast the item below them.
   const passTo = (from: number): void => {
-    for (; passed < from; passed++) result += margins[passed]?.above;
+    for (const { above } of margins.slice(passed, from)) if (above) pieces.push(above);
+    passed = from;
   };
   items.forEach(({ text: source, from }, at) => {
     const neighbour = margins[Math.max(passed - 1, 0)];
@@ -88,12 +89,12 @@ function bracketed(text: string, node: AST.TOMLNode, old: AST.TOMLNode[], items:
       trail: /\r?\n$/.exec(neighbour?.trail ?? opening)?.[0] ?? "",
     };
     const inlineSpace = at === 0 ? (margins[0]?.indent ?? "") : margins[1]?.indent === "" ? "" : " ";
-    const keepsIndent = result.endsWith("\n") || from === at;
+    const keepsIndent = pieces.at(-1)?.endsWith("\n") || from === at;
     const comma = at < items.length - 1 || endsInComma ? "," : "";
-    result += (keepsIndent ? own.indent : inlineSpace) + source + own.beforeComma + comma + own.trail;
+    pieces.push((keepsIndent ? own.indent : inlineSpace) + source + own.beforeComma + comma + own.trail);
   });
   passTo(margins.length);
-  return result + closing;
+  return pieces.join("") + closing;
 }
 
 function layoutOf(text: string, { range: [start, end] }: AST.TOMLNode, items: AST.TOMLNode[]): Layout {

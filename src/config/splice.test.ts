@@ -162,7 +162,7 @@ test("any edit of any document parses to the old document plus that change", () 
       expect(result.match(/# (own|side) \d+/g)).toEqual(text.match(/# (own|side) \d+/g));
       if (old === undefined) expect(isSubsequence(text.replace(/\s/g, ""), result)).toBe(true);
     }),
-    { seed: 5, numRuns: Number(process.env.RUNS ?? 1500) },
+    { seed: 5, numRuns: 1500 },
   );
 });
 
