@@ -7,5 +7,5 @@ compile() {
   shift
   bun build --compile --minify --bytecode --splitting --format=esm \
     --no-compile-autoload-dotenv --no-compile-autoload-bunfig \
-    --root src --outfile "$folder/umbriel-mcp" "$@" src/main.ts >/dev/null
+    --root src --outfile "$folder/umbriel-mcp" "$@" src/main.ts src/screen/ocr/worker.ts >/dev/null
 }

@@ -1,0 +1,125 @@
+import { type Bitmap, brightness, distance, enclose, heightOf, type Rect, widthOf } from "./bitmap";
+import type { Group } from "./lines";
+
+/** A line's glyphs alone, whatever their colours: 0 is background and 255 is ink. */
+export interface Ink {
+  values: Uint8Array;
+  width: number;
+  height: number;
+}
+
+const SAMPLES = 7;
+/** The share of a word's contrast that counts as background, for gradients and shadows. */
+const NOISE = 0.06;
+/** In heights of the line. */
+const WORD_GAP = 0.3;
+
+export function inkOf(line: Group, bitmap: Bitmap): Ink {
+  const [width, height] = [widthOf(line), heightOf(line)];
+  const values = new Uint8Array(width * height);
+  const { pixels } = bitmap;
+  // Word by word, since links, selections and syntax colours change both colours along a line.
+  for (const word of wordsOf(line, bitmap)) {
+    const background = backgroundOf(word, bitmap);
+    const level = brightness(background);
+    let [lighter, darker] = [0, 0];
+    for (let y = word.top; y < word.bottom; y++) {
+      for (let at = y * bitmap.width + word.left, end = at + widthOf(word); at < end; at++) {
+        const pixel = pixels[at] ?? 0;
+        if (pixel === background) continue;
+        if (brightness(pixel) > level) lighter = Math.max(lighter, distance(pixel, background));
+        else darker = Math.max(darker, distance(pixel, background));
+      }
+    }
+    const contrast = Math.max(lighter, darker);
+    const floor = NOISE * contrast;
+    const gain = 255 / (0.9 * contrast - floor);
+    for (let y = word.top; y < word.bottom; y++) {
+      let to = (y - line.top) * width + word.left - line.left;
+      for (let at = y * bitmap.width + word.left, end = at + widthOf(word); at < end; at++, to++) {
+        const pixel = pixels[at] ?? 0;
+        if (pixel === background || brightness(pixel) > level !== lighter > darker) continue;
+        values[to] = Math.max(0, Math.min(255, (distance(pixel, background) - floor) * gain));
+      }
+    }
+  }
+  const ink = { values, width, height };
+  eraseUnderlines(ink);
+  return ink;
+}
+
+/** An underline is a long stroke low in the line with little on top of it. Descenders that cross it are kept. */
+function eraseUnderlines({ values, width, height }: Ink): void {
+  const inked = (at: number): boolean => (values[at] ?? 0) > 48;
+  for (let y = Math.ceil(0.7 * height); y < height; y++) {
+    const strokes: [start: number, end: number][] = [];
+    for (let at = y * width, rowEnd = at + width; at < rowEnd; at++) {
+      const start = at;
+      let covered = 0;
+      for (; at < rowEnd && inked(at); at++) if (inked(at - width)) covered++;
+      if (at - start > 2 && covered < 0.3 * (at - start)) strokes.push([start, at]);
+    }
+    if (!strokes.some(([start, end]) => end - start > 1.4 * height)) continue;
+    for (const [start, end] of strokes) {
+      for (let at = start; at < end; at++) values[at] = Math.min(values[at] ?? 0, values[at - width] ?? 0);
+    }
+  }
+}
+
+function wordsOf(line: Group, { pixels, width }: Bitmap): Rect[] {
+  const words: Rect[] = [];
+  for (const shape of line.shapes.sort((a, b) => a.left - b.left)) {
+    const word = words.at(-1);
+    const gap = shape.left - (word?.right ?? 0);
+    const before = ((shape.top + shape.bottom) >> 1) * width + shape.left;
+    const isNewBackground = gap > 1 && distance(pixels[before - gap] ?? 0, pixels[before - 1] ?? 0) > 40;
+    if (word && gap < WORD_GAP * heightOf(line) && !isNewBackground) enclose(word, shape);
+    else words.push({ left: shape.left, top: shape.top, right: shape.right, bottom: shape.bottom });
+  }
+  return words;
+}
+
+/** The colour around a word, unless the word fills a highlight of its own. */
+function backgroundOf(word: Rect, bitmap: Bitmap): number {
+  const { pixels, width, height } = bitmap;
+  const at = (x: number, y: number): number =>
+    pixels[Math.max(0, Math.min(height - 1, y)) * width + Math.max(0, Math.min(width - 1, x))] ?? 0;
+  const around: number[] = [];
+  for (let step = 0.5; step < SAMPLES; step++) {
+    const x = word.left + Math.floor((step * widthOf(word)) / SAMPLES);
+    const y = word.top + Math.floor((step * heightOf(word)) / SAMPLES);
+    around.push(at(x, word.top - 1), at(x, word.bottom), at(step < SAMPLES / 2 ? word.left - 1 : word.right, y));
+  }
+  const outer = middleOf(around);
+  if (heightOf(word) < 8 || widthOf(word) < 0.45 * heightOf(word)) return outer;
+  const inner = flattestColour(word, bitmap);
+  if (distance(inner, outer) < 8) return outer;
+  let [likeInner, likeOuter] = [0, 0];
+  for (let y = word.top; y < word.bottom; y++) {
+    for (let x = word.left; x < word.right; x++) {
+      if (distance(at(x, y), inner) < 8) likeInner++;
+      else if (distance(at(x, y), outer) < 8) likeOuter++;
+    }
+  }
+  return likeInner > Math.max(2.5 * likeOuter, 0.35 * widthOf(word) * heightOf(word)) ? inner : outer;
+}
+
+/** The colour that most often repeats from one pixel to the next, by majority vote. */
+function flattestColour(word: Rect, { pixels, width }: Bitmap): number {
+  let [leader, lead] = [0, 0];
+  for (let y = word.top; y < word.bottom; y++) {
+    for (let at = y * width + word.left + 1, end = y * width + word.right; at < end; at++) {
+      const pixel = pixels[at] ?? 0;
+      if (pixel !== pixels[at - 1]) continue;
+      if (lead === 0) leader = pixel;
+      lead += pixel === leader ? 1 : -1;
+    }
+  }
+  return leader;
+}
+
+function middleOf(colours: number[]): number {
+  const [first = 0] = colours;
+  if (colours.every((colour) => colour === first)) return first;
+  return colours.sort((a, b) => brightness(a) - brightness(b))[colours.length >> 1] ?? 0;
+}
