@@ -20,6 +20,11 @@ export function isRunning(pid: number): boolean {
   return state !== "Z" && state !== "X";
 }
 
+/** False while it sleeps, as a program does when it waits for events. */
+export function isBusy(pid: number): boolean {
+  return ["R", "D", "T"].includes(statusFields(pid)[0] ?? "");
+}
+
 /** Our parent, its parent, and so on. */
 export function ancestors(): number[] {
   const found: number[] = [];

@@ -25,12 +25,12 @@ export class Session implements AsyncDisposable {
     return known?.alive ? known : this.opening.run(() => this.reopen(which));
   }
 
-  async use(which: Which): Promise<Desktop> {
-    // Going back must work even where the user has no desktop; a private one that fails to start changes nothing.
-    if (which === "user") this.current = which;
-    const desktop = await this.desktop(which);
+  /** Returns the one that was in use. Going back works even where the user has no desktop. */
+  async use(which: Which): Promise<Which> {
+    if (which === "private") await this.desktop(which);
+    const before = this.current;
     this.current = which;
-    return desktop;
+    return before;
   }
 
   async environment(): Promise<Environment> {

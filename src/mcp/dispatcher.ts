@@ -4,6 +4,8 @@ import type { Answer, Question, Reply, Result } from "../base/reply";
 import { Semaphore } from "../base/semaphore";
 import { onShutdown } from "../base/shutdown";
 import { isPaused } from "../desktop/pause";
+import { forgetPointer } from "../desktop/pointing";
+import { asOurActivity, lockAgainstOtherServers, stopOnTakeover } from "../desktop/sharing";
 import { Session } from "../desktop/session";
 import { listedTools } from "../tools";
 import { type Call, requireProfile, type Step, type Tool } from "../tools/tool";
@@ -78,7 +80,7 @@ export class Dispatcher {
       signal: run.controller.signal,
       desktop: () => this.session.desktop(),
       environment: () => this.session.environment(),
-      useDesktop: (which) => this.session.use(which),
+      useDesktop: (which) => this.turns.run(() => this.session.use(which)),
       prepare: (stepName, stepInput) => this.prepare(run, stepName, stepInput),
     };
     return { tool, run: () => this.complete(run, tool, () => tool.run(parsed, call)) };
@@ -111,7 +113,8 @@ export class Dispatcher {
       PAUSE_CHECK_MS,
     );
     try {
-      return await (tool.effect === "change" || run.hasTurn ? work() : this.inTurn(run, tool, work));
+      if (tool.effect === "change") return await work();
+      return await (run.hasTurn ? this.asStep(tool, work) : this.inTurn(run, tool, work));
     } finally {
       clearInterval(pauseCheck);
     }
@@ -120,11 +123,13 @@ export class Dispatcher {
   private inTurn(run: Run, tool: Tool, work: () => Reply | Promise<Reply>): Promise<Reply> {
     return this.turns.run(async () => {
       run.controller.signal.throwIfAborted();
+      const desktop = await this.session.desktop();
+      using _lock = await lockAgainstOtherServers(desktop, run.controller.signal);
       if (this.openDialogs > 0) {
-        throw new Failure(
-          `Refused: a dialog is waiting for the user's answer, so ${tool.name} did nothing. Wait for it.`,
-        );
+        throw new Failure(`Refused: a dialog is waiting for the user's answer, so ${tool.name} did nothing. Wait for it.`);
       }
+      using _watch = tool.effect === "input" ? stopOnTakeover(desktop, run.controller) : undefined;
+      if (tool.effect === "control") forgetPointer(desktop);
       run.hasTurn = true;
       try {
         return await work();
@@ -132,6 +137,15 @@ export class Dispatcher {
         run.hasTurn = false;
       }
     });
+  }
+
+  /** A step of a batch, which holds the turn already. */
+  private async asStep(tool: Tool, work: () => Reply | Promise<Reply>): Promise<Reply> {
+    if (tool.effect === "input") return work();
+    const desktop = await this.session.desktop();
+    forgetPointer(desktop);
+    // Moving the focus may move the pointer, which is not the person taking over.
+    return asOurActivity(desktop, work);
   }
 }
 

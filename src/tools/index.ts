@@ -11,6 +11,7 @@ import { serviceTools } from "./services";
 import { stateTools } from "./state";
 import { textTools } from "./text";
 import type { Tool } from "./tool";
+import { useDesktop } from "./use-desktop";
 import { windowTools } from "./windows";
 
 export const TOOLS: Record<Toolset, Tool[]> = {
@@ -22,7 +23,7 @@ export const TOOLS: Record<Toolset, Tool[]> = {
   recording: recordingTools,
   config: configTools,
   services: serviceTools,
-  tasks: observeTools,
+  tasks: [...observeTools, useDesktop],
 };
 
 export function listedTools(options: Options): Tool[] {

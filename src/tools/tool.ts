@@ -14,7 +14,8 @@ export interface Call {
   desktop(): Promise<Desktop>;
   /** The desktop's environment, or as much of the user's session as can be found when no compositor runs. */
   environment(): Promise<Environment>;
-  useDesktop(which: Options["desktop"]): Promise<Desktop>;
+  /** Switches once no input is under way, and returns the one that was in use. */
+  useDesktop(which: Options["desktop"]): Promise<Options["desktop"]>;
   /** Validates another tool's arguments and profile now; the step then runs under this call's turn and guards. */
   prepare(tool: string, input: unknown): Step;
 }
