@@ -6,6 +6,8 @@ export PATH="$PWD/node_modules/.bin:$PATH"
 
 install_node_packages() {
   local stamp=node_modules/.installed-from
+  # A linked folder belongs to another checkout, which keeps it current.
+  [ -L node_modules ] && return
   cmp -s package-lock.json "$stamp" && return
   echo "Installing Bun and the libraries in package-lock.json with npm"
   npm ci --no-audit --no-fund --loglevel=error

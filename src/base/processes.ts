@@ -1,6 +1,8 @@
 import { readFileSync } from "node:fs";
 
-function readProcessFile(pid: number, name: string): string | undefined {
+const TICK_MS = 10;
+
+export function readProcessFile(pid: number, name: string): string | undefined {
   try {
     return readFileSync(`/proc/${pid}/${name}`, "utf8");
   } catch {
@@ -23,6 +25,12 @@ export function isRunning(pid: number): boolean {
 /** False while it sleeps, as a program does when it waits for events. */
 export function isBusy(pid: number): boolean {
   return ["R", "D", "T"].includes(statusFields(pid)[0] ?? "");
+}
+
+/** In milliseconds since the epoch, to within 20. */
+export function startTimeOf(pid: number): number {
+  const [secondsUp = ""] = readFileSync("/proc/uptime", "utf8").split(" ");
+  return Date.now() - Number(secondsUp) * 1000 + Number(statusFields(pid)[19]) * TICK_MS;
 }
 
 /** Our parent, its parent, and so on. */

@@ -78,7 +78,7 @@ export class Dispatcher {
     const call: Call = {
       options: this.options,
       signal: run.controller.signal,
-      desktop: () => this.session.desktop(),
+      desktop: (which) => this.session.desktop(which),
       environment: () => this.session.environment(),
       useDesktop: (which) => this.turns.run(() => this.session.use(which)),
       prepare: (stepName, stepInput) => this.prepare(run, stepName, stepInput),

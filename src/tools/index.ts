@@ -1,4 +1,5 @@
-import type { Options, Toolset } from "../base/options";
+import { type Options, TOOLSETS, type Toolset } from "../base/options";
+import { confirmLaunch } from "./approval-launch";
 import { clipboardTools } from "./clipboard";
 import { configTools } from "./config";
 import { healthTools } from "./health";
@@ -27,7 +28,7 @@ export const TOOLS: Record<Toolset, Tool[]> = {
 };
 
 export function listedTools(options: Options): Tool[] {
-  return Object.entries(TOOLS)
-    .flatMap(([toolset, tools]) => (options.toolsets.includes(toolset as Toolset) ? tools : []))
-    .filter((tool) => tool.listed?.(options) ?? true);
+  const chosen = TOOLSETS.flatMap((toolset) => (options.toolsets.includes(toolset) ? TOOLS[toolset] : [])).filter((tool) => !tool.listed);
+  // Several groups start programs, so this belongs to none.
+  return options.confirmLaunch ? [...chosen, confirmLaunch] : chosen;
 }

@@ -11,7 +11,7 @@ export interface Call {
   /** Aborted on cancellation, pause and shutdown. */
   readonly signal: AbortSignal;
   /** The conversation's desktop. Throws a `Failure` that says what is missing when there is none. */
-  desktop(): Promise<Desktop>;
+  desktop(which?: Options["desktop"]): Promise<Desktop>;
   /** The desktop's environment, or as much of the user's session as can be found when no compositor runs. */
   environment(): Promise<Environment>;
   /** Switches once no input is under way, and returns the one that was in use. */
