@@ -1,8 +1,8 @@
 import { createInterface } from "node:readline/promises";
 import { Failure, messageOf } from "../base/failure";
 import type { Options } from "../base/options";
-import { shutDownOnSignals } from "../base/shutdown";
 import type { Answer, Question } from "../base/reply";
+import { shutDownOnSignals } from "../base/shutdown";
 import { Dispatcher } from "../mcp/dispatcher";
 
 /** Runs one tool and prints its text. `-` in place of the JSON reads it from standard input. */
@@ -22,7 +22,8 @@ export async function call(options: Options, tool: string, json: string | undefi
 
 /** A confirmation code would die with this process, so a question needs a person at a terminal. */
 async function ask({ message, fields }: Question, signal: AbortSignal): Promise<Answer | undefined> {
-  if (!process.stdin.isTTY) throw new Failure(`${message}\n\nNothing was done: this needs an answer. Run it in a terminal.`);
+  if (!process.stdin.isTTY)
+    throw new Failure(`${message}\n\nNothing was done: this needs an answer. Run it in a terminal.`);
   console.error(message);
   using terminal = createInterface({ input: process.stdin, output: process.stderr });
   const answer: Answer = {};

@@ -22,7 +22,12 @@ export async function holdClipboard(): Promise<number> {
     return "held";
   }
 
-  process.on("message", (bytes: Uint8Array) => hold(bytes).then((outcome) => process.send?.(outcome), () => finish(1)));
+  process.on("message", (bytes: Uint8Array) =>
+    hold(bytes).then(
+      (outcome) => process.send?.(outcome),
+      () => finish(1),
+    ),
+  );
   process.on("disconnect", () => Promise.resolve(held?.lost).then(() => finish(0)));
   (await connecting).onClosed(() => finish(0));
   // Signals alone do not keep a process running.

@@ -25,7 +25,9 @@ const ALIASES = new Map(
     capslock: "Caps_Lock",
     printscreen: "Print",
     ...Object.fromEntries(
-      ["Left", "Right", "Up", "Down"].flatMap((name) => [`${name}arrow`, `arrow${name}`].map((alias) => [alias.toLowerCase(), name])),
+      ["Left", "Right", "Up", "Down"].flatMap((name) =>
+        [`${name}arrow`, `arrow${name}`].map((alias) => [alias.toLowerCase(), name]),
+      ),
     ),
   }),
 );
@@ -39,14 +41,17 @@ export function parseChord(text: string): Chord {
   if (parts.includes("")) throw refuse('has an empty part. Write a chord as in "ctrl+shift+t" or "ctrl++"');
   const held = parts.flatMap((part) => MODIFIER_NAMES.get(part.toLowerCase()) ?? []);
   const [name, another] = parts.filter((part) => !MODIFIER_NAMES.has(part.toLowerCase()));
-  if (another) throw refuse("has several keys that are not ctrl, shift, alt or super. Press them one by one, or use type_text");
+  if (another)
+    throw refuse("has several keys that are not ctrl, shift, alt or super. Press them one by one, or use type_text");
   const key = name ? keyNamed(name) : { code: MODIFIERS[held.pop() ?? "shift"].code, modifiers: [] };
-  if (!key) throw refuse("names no key. Give one character or an XKB key name, such as Return, Escape, Page_Down or F5");
+  if (!key)
+    throw refuse("names no key. Give one character or an XKB key name, such as Return, Escape, Page_Down or F5");
   return { ...key, modifiers: [...new Set([...held, ...key.modifiers])] };
 }
 
 function keyNamed(name: string): Chord | undefined {
-  if (/^[^\p{Cc}\p{Cs}]$/u.test(name)) return asciiStroke(name) ?? { code: SPARE_KEY, modifiers: [], spare: keysymOf(name) };
+  if (/^[^\p{Cc}\p{Cs}]$/u.test(name))
+    return asciiStroke(name) ?? { code: SPARE_KEY, modifiers: [], spare: keysymOf(name) };
   const keysym = lookUpKeysym(ALIASES.get(name.toLowerCase()) ?? name);
   if (!keysym) return undefined;
   const code = NAMED_KEYS.get(keysym.name);

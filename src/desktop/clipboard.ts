@@ -25,7 +25,11 @@ class Holder implements Disposable {
     const answered = new Promise((resolve) => (this.answer = resolve));
     try {
       child.send(bytes);
-      return await withDeadline(answered, HOLDER_LIMIT_MS, "The clipboard may not have been written: the compositor did not answer.");
+      return await withDeadline(
+        answered,
+        HOLDER_LIMIT_MS,
+        "The clipboard may not have been written: the compositor did not answer.",
+      );
     } catch (error) {
       child.kill("SIGKILL");
       this.child = undefined;
@@ -38,7 +42,11 @@ class Holder implements Disposable {
     // /proc/self/exe still runs after an update has replaced our file.
     const child = Bun.spawn([`/proc/${process.pid}/exe`, ...script, "hold-clipboard"], {
       argv0: "umbriel-mcp",
-      env: { WAYLAND_DISPLAY: display, XDG_RUNTIME_DIR: this.desktop.env.XDG_RUNTIME_DIR, LD_LIBRARY_PATH: process.env.LD_LIBRARY_PATH },
+      env: {
+        WAYLAND_DISPLAY: display,
+        XDG_RUNTIME_DIR: this.desktop.env.XDG_RUNTIME_DIR,
+        LD_LIBRARY_PATH: process.env.LD_LIBRARY_PATH,
+      },
       cwd: "/",
       // With none of our pipes, so that nobody who waits for them to close waits for it.
       stdio: ["ignore", "ignore", "ignore"],
@@ -73,12 +81,16 @@ export function writeClipboardText(desktop: Desktop, text: string, signal: Abort
     const connection = await desktop.wayland();
     const [typeBefore] = await clipboardTypes(connection);
     signal.throwIfAborted();
-    if ((await holder.hold(bytes)) === "unchanged") return verdict("unchanged", `the clipboard already holds these ${lengthOf(text)}.`);
+    if ((await holder.hold(bytes)) === "unchanged")
+      return verdict("unchanged", `the clipboard already holds these ${lengthOf(text)}.`);
     const before = typeBefore ? quoted(typeBefore) : "nothing";
     const readBack = await readClipboard(connection, signal).catch(() => undefined);
     return readBack?.equals(bytes)
       ? verdict("confirmed", `the clipboard held ${before}, and now holds ${lengthOf(text)}.`)
-      : verdict("not_confirmed", `the clipboard held ${before}, and does not read back as written. Another program may have replaced it.`);
+      : verdict(
+          "not_confirmed",
+          `the clipboard held ${before}, and does not read back as written. Another program may have replaced it.`,
+        );
   });
 }
 
@@ -91,7 +103,9 @@ export async function readClipboardText(desktop: Desktop, signal: AbortSignal): 
   for (let size = encodedSize(shown); size > RESULT_LIMIT; size = encodedSize(shown)) {
     shown = shown.slice(0, Math.floor((shown.length * RESULT_LIMIT) / size) - 1);
   }
-  return shown.length === text.length ? text : `${shown}\n[Cut: only the first ${lengthOf(shown)} of ${lengthOf(text)} fit in a result.]`;
+  return shown.length === text.length
+    ? text
+    : `${shown}\n[Cut: only the first ${lengthOf(shown)} of ${lengthOf(text)} fit in a result.]`;
 }
 
 function encodedSize(text: string): number {

@@ -27,7 +27,9 @@ export function isProtected({ desktop, allowHostInput }: Hands, window: Window, 
 
 function requireNotHost(hands: Hands, window: Window | undefined, windows: Window[]): void {
   if (!window || !isProtected(hands, window, windows)) return;
-  throw refusal(`${windowText(window)} hosts this agent, and gets no keys or clicks unless the user passes --allow-host-input`);
+  throw refusal(
+    `${windowText(window)} hosts this agent, and gets no keys or clicks unless the user passes --allow-host-input`,
+  );
 }
 
 /** Where keys go: a window, a layer such as a launcher, or neither. */
@@ -51,7 +53,12 @@ export async function currentFocus(desktop: Desktop): Promise<Focus> {
 }
 
 /** Checks that keys may be sent now, to `target` if one is given. A shortcut may go out with nothing focused. */
-export async function guardKeys(hands: Hands, windows: Window[], target: Window | undefined, isShortcut: boolean): Promise<Focus> {
+export async function guardKeys(
+  hands: Hands,
+  windows: Window[],
+  target: Window | undefined,
+  isShortcut: boolean,
+): Promise<Focus> {
   await requireUnlocked(hands, windows);
   const focus = await focusAmong(hands.desktop, windows);
   if (target && target.id !== focus.window?.id) {
@@ -65,12 +72,19 @@ export async function guardKeys(hands: Hands, windows: Window[], target: Window 
 }
 
 /** Checks that the pointer can reach `point`, in `target` if one is given. `presses` is false for a mere move. */
-export function guardPoint(hands: Hands, scene: Scene, point: Point, target: Window | undefined, presses: boolean): void {
+export function guardPoint(
+  hands: Hands,
+  scene: Scene,
+  point: Point,
+  target: Window | undefined,
+  presses: boolean,
+): void {
   const spot = { ...point, width: 1, height: 1 };
   if (target) {
     const place = `screen point ${pointText(point)}`;
     const shown = shownPart(target, scene.outputs);
-    if (!contains(target.box, point)) throw refusal(`${place} is outside ${windowText(target)}, which is ${boxText(target.box)}`);
+    if (!contains(target.box, point))
+      throw refusal(`${place} is outside ${windowText(target)}, which is ${boxText(target.box)}`);
     if (!target.visible) throw refusal(`${windowText(target)} is hidden. Show it with focus_window`);
     if (!shown || !contains(shown, point)) {
       throw refusal(`${place} of ${windowText(target)} is off its output. Bring it into view with focus_window`);
@@ -80,7 +94,9 @@ export function guardPoint(hands: Hands, scene: Scene, point: Point, target: Win
   }
   const outputs = scene.outputs.filter(({ enabled }) => enabled);
   if (!outputs.some(({ box }) => contains(box, point))) {
-    throw refusal(`${pointText(point)} is on no output. Outputs: ${outputs.map(({ name, box }) => `${name} ${boxText(box)}`).join(", ")}`);
+    throw refusal(
+      `${pointText(point)} is on no output. Outputs: ${outputs.map(({ name, box }) => `${name} ${boxText(box)}`).join(", ")}`,
+    );
   }
   // Layers are left out here: one that covers the host may let clicks through.
   if (presses) requireNotHost(hands, windowsAt(scene, spot)[0], scene.windows);

@@ -28,7 +28,11 @@ async function newcomersOn({ compositor }: Desktop): Promise<() => Promise<Windo
 export async function launch(desktop: Desktop, { command, timeoutMs, signal, elsewhere }: Launch): Promise<Result> {
   const newHere = await newcomersOn(desktop);
   const newElsewhere = elsewhere && (await newcomersOn(elsewhere).catch(() => undefined));
-  const words = command.toLowerCase().split(/[\s"'=;&|]+/).map((word) => basename(word)).filter((word) => word.length > 2);
+  const words = command
+    .toLowerCase()
+    .split(/[\s"'=;&|]+/)
+    .map((word) => basename(word))
+    .filter((word) => word.length > 2);
   const isNamed = ({ appId, pid }: Window): boolean =>
     words.some((word) => appId.toLowerCase().includes(word) || (pid && programOf(pid).toLowerCase() === word));
   const startedAt = Date.now();
@@ -54,7 +58,10 @@ export async function launch(desktop: Desktop, { command, timeoutMs, signal, els
     const origin = ranBefore(window) ? " A program that was already running opened it." : "";
     return verdict("confirmed", `${windowText(window)} opened, ${boxText(window.box)}. ${focus}${origin}`);
   }
-  return verdict("not_confirmed", `the command was started, but no window appeared here. ${hint(desktop, command, state.there)}`);
+  return verdict(
+    "not_confirmed",
+    `the command was started, but no window appeared here. ${hint(desktop, command, state.there)}`,
+  );
 }
 
 function hint(desktop: Desktop, command: string, elsewhere: Window[]): string {
@@ -66,6 +73,8 @@ function hint(desktop: Desktop, command: string, elsewhere: Window[]): string {
   if (program && !["cd", "exec", "export"].includes(program) && !findProgram(program, desktop.env)) {
     return `${quoted(program)} is not on this server's PATH.`;
   }
-  const single = desktop.isPrivate ? ` A single-instance program opens its window on the desktop where it already runs: ${separate}.` : "";
+  const single = desktop.isPrivate
+    ? ` A single-instance program opens its window on the desktop where it already runs: ${separate}.`
+    : "";
   return `It may be slow, have failed or have no window: try wait_for_window before starting it again.${single}`;
 }

@@ -57,7 +57,8 @@ class Gesture implements Disposable {
 
   check(aim: Aim, presses: boolean): { point: Point; window?: Window } {
     const id = "insideWindow" in aim ? aim.insideWindow : aim.window?.id;
-    const window = id === undefined ? undefined : selectWindow(this.hands.desktop, this.scene.windows, { window_id: id });
+    const window =
+      id === undefined ? undefined : selectWindow(this.hands.desktop, this.scene.windows, { window_id: id });
     let { point } = aim;
     if ("insideWindow" in aim && window) point = { x: window.box.x + point.x, y: window.box.y + point.y };
     else if ("window" in aim) requireUnmoved(aim.window, window);
@@ -79,7 +80,11 @@ class Gesture implements Disposable {
     const { point, window } = this.check(target, true);
     await this.move(point);
     // Hovering can move the focus, and with it a scrolling layout.
-    if (window) requireUnmoved(window, (await desktop.compositor.windows()).find(({ id }) => id === window.id));
+    if (window)
+      requireUnmoved(
+        window,
+        (await desktop.compositor.windows()).find(({ id }) => id === window.id),
+      );
     signal.throwIfAborted();
     return `at ${pointText(point)}`;
   }
@@ -132,7 +137,12 @@ export async function click(hands: Hands, aim: Aim | undefined, options: ClickOp
   return await gesture.report(`${verb} ${[...modifiers, button].join("+")} ${place}`);
 }
 
-export async function scroll(hands: Hands, aim: Aim | undefined, direction: Direction, notches: number): Promise<string> {
+export async function scroll(
+  hands: Hands,
+  aim: Aim | undefined,
+  direction: Direction,
+  notches: number,
+): Promise<string> {
   using gesture = await Gesture.begin(hands);
   const place = await gesture.approach(aim);
   const { pointer, send } = gesture.devices;
@@ -160,7 +170,10 @@ export async function drag(hands: Hands, from: Aim, to: Aim, button: Button): Pr
       const part = Math.min(1, step / DRAG_STEPS) ** 2;
       // The last motions differ by less than a unit, since one that goes nowhere is not passed on.
       const nudge = step > DRAG_STEPS ? (step % 2) / 4 : 0;
-      const next = { x: Math.round(start.x + (end.x - start.x) * part), y: Math.round(start.y + (end.y - start.y) * part) };
+      const next = {
+        x: Math.round(start.x + (end.x - start.x) * part),
+        y: Math.round(start.y + (end.y - start.y) * part),
+      };
       await gesture.move({ x: next.x + nudge, y: next.y });
       at = next;
       await sleep(DRAG_STEP_MS, hands.signal);

@@ -17,7 +17,9 @@ export async function lockAgainstOtherServers({ env }: Desktop, signal: AbortSig
   const deadline = performance.now() + LOCK_LIMIT_MS;
   while (!tryLock(fd)) {
     if (performance.now() > deadline) {
-      throw new Failure(`Nothing was done: another umbriel-mcp has been using this desktop for ${LOCK_LIMIT_MS / 1000} s.`);
+      throw new Failure(
+        `Nothing was done: another umbriel-mcp has been using this desktop for ${LOCK_LIMIT_MS / 1000} s.`,
+      );
     }
     await sleep(LOCK_RETRY_MS, signal);
   }
@@ -27,13 +29,17 @@ export async function lockAgainstOtherServers({ env }: Desktop, signal: AbortSig
 /** Aborts long input when the compositor reports input that was not ours. */
 export function stopOnTakeover(desktop: Desktop, controller: AbortController): Disposable {
   const held = new DisposableStack();
-  const stop = (): void => controller.abort(new Failure("Stopped: the user is using the mouse or keyboard. Ask before going on."));
+  const stop = (): void =>
+    controller.abort(new Failure("Stopped: the user is using the mouse or keyboard. Ask before going on."));
   const begin = async (): Promise<void> => {
     const connection = await desktop.wayland();
     if (!held.disposed) held.use(activityOn(connection).watch(stop));
   };
   // A lost connection fails the input itself.
-  held.adopt(setTimeout(() => begin().catch(() => {}), TAKEOVER_GRACE_MS), clearTimeout);
+  held.adopt(
+    setTimeout(() => begin().catch(() => {}), TAKEOVER_GRACE_MS),
+    clearTimeout,
+  );
   return held;
 }
 

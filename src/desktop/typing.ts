@@ -30,12 +30,18 @@ export function typableCharacters(text: string): string[] {
   const [bad] = /[^\P{Cc}\n\t\r]|\p{Cs}|\p{Noncharacter_Code_Point}/u.exec(text) ?? [];
   if (bad) {
     const code = (bad.codePointAt(0) ?? 0).toString(16).toUpperCase().padStart(4, "0");
-    throw refusal(`U+${code} cannot be typed. Only newline and tab are allowed among control characters; use key_press for keys`);
+    throw refusal(
+      `U+${code} cannot be typed. Only newline and tab are allowed among control characters; use key_press for keys`,
+    );
   }
   return [...text.replaceAll("\r", "")];
 }
 
-async function takeKeyboard(hands: Hands, windowId: string | undefined, isShortcut: boolean): Promise<[Devices, Focus]> {
+async function takeKeyboard(
+  hands: Hands,
+  windowId: string | undefined,
+  isShortcut: boolean,
+): Promise<[Devices, Focus]> {
   const { desktop, signal } = hands;
   const devices = await inputDevices(await desktop.wayland());
   const windows = await desktop.compositor.windows();
@@ -88,7 +94,12 @@ function upcomingExtras(characters: string[], start: number, needsKey: (characte
   return [...found];
 }
 
-export async function typeText(hands: Hands, characters: string[], windowId: string | undefined, delayMs: number): Promise<string> {
+export async function typeText(
+  hands: Hands,
+  characters: string[],
+  windowId: string | undefined,
+  delayMs: number,
+): Promise<string> {
   const { desktop, signal } = hands;
   const [{ keyboard, send }, focus] = await takeKeyboard(hands, windowId, false);
   const connection = await desktop.wayland();
@@ -154,10 +165,14 @@ export async function typeText(hands: Hands, characters: string[], windowId: str
     }
   } catch (error) {
     const count = `${sent} of ${characters.length} characters`;
-    throw new Failure(`Typing stopped after ${count} were sent to ${focus.text}. ${messageOf(error)} Do not type those again.`);
+    throw new Failure(
+      `Typing stopped after ${count} were sent to ${focus.text}. ${messageOf(error)} Do not type those again.`,
+    );
   }
   const after = await currentFocus(desktop);
-  const unread = (await backlog.fallsTo(0, LAST_READ_MS)) ? "" : " The application is busy, and has not read all of them yet.";
+  const unread = (await backlog.fallsTo(0, LAST_READ_MS))
+    ? ""
+    : " The application is busy, and has not read all of them yet.";
   const moved = after.key === focus.key ? "" : ` Focus is now ${after.text}.`;
   return `Typed ${sent} ${sent === 1 ? "character" : "characters"} into ${focus.text}.${moved}${unread}`;
 }

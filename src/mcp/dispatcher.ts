@@ -5,8 +5,8 @@ import { Semaphore } from "../base/semaphore";
 import { onShutdown } from "../base/shutdown";
 import { isPaused } from "../desktop/pause";
 import { forgetPointer } from "../desktop/pointing";
-import { asOurActivity, lockAgainstOtherServers, stopOnTakeover } from "../desktop/sharing";
 import { Session } from "../desktop/session";
+import { asOurActivity, lockAgainstOtherServers, stopOnTakeover } from "../desktop/sharing";
 import { listedTools } from "../tools";
 import { type Call, requireProfile, type Step, type Tool } from "../tools/tool";
 import { parseArguments } from "./arguments";
@@ -126,7 +126,9 @@ export class Dispatcher {
       const desktop = await this.session.desktop();
       using _lock = await lockAgainstOtherServers(desktop, run.controller.signal);
       if (this.openDialogs > 0) {
-        throw new Failure(`Refused: a dialog is waiting for the user's answer, so ${tool.name} did nothing. Wait for it.`);
+        throw new Failure(
+          `Refused: a dialog is waiting for the user's answer, so ${tool.name} did nothing. Wait for it.`,
+        );
       }
       using _watch = tool.effect === "input" ? stopOnTakeover(desktop, run.controller) : undefined;
       if (tool.effect === "control") forgetPointer(desktop);

@@ -32,7 +32,8 @@ async function aimAt(hands: Hands, { x, y, window_id, ref }: Place, prefix = "")
   if (!ref) return undefined;
   const { resolveReference } = await import("../screen/observe/references");
   const target = await resolveReference(hands.desktop, ref, hands.signal);
-  if (window_id && target.window?.id !== window_id) throw new Failure(`No input was sent: ${ref} is not in window ${window_id}.`);
+  if (window_id && target.window?.id !== window_id)
+    throw new Failure(`No input was sent: ${ref} is not in window ${window_id}.`);
   return target;
 }
 
@@ -78,7 +79,11 @@ export const inputTools: Tool[] = [
     name: "mouse_scroll",
     description: "Turn the wheel by amount notches (default 3, down), at a point or ref, or where the pointer is.",
     ...giving,
-    input: { direction: v.optional(v.picklist(["up", "down", "left", "right"])), amount: v.optional(integer(1, 1000)), ...place },
+    input: {
+      direction: v.optional(v.picklist(["up", "down", "left", "right"])),
+      amount: v.optional(integer(1, 1000)),
+      ...place,
+    },
     async run({ direction = "down", amount = 3, ...at }, call) {
       const hands = await handsFor(call);
       return scroll(hands, await aimAt(hands, at), direction, amount);
@@ -106,7 +111,8 @@ export const inputTools: Tool[] = [
   }),
   defineTool({
     name: "type_text",
-    description: "Type any Unicode text; \\n is Return. window_id must already have the keyboard; a ref is focused first.",
+    description:
+      "Type any Unicode text; \\n is Return. window_id must already have the keyboard; a ref is focused first.",
     ...giving,
     input: { text: v.string(), window_id: optionalName, ref: optionalName, delay_ms: v.optional(integer(0, 10_000)) },
     async run({ text, window_id, ref, delay_ms = 0 }, call) {
@@ -115,7 +121,12 @@ export const inputTools: Tool[] = [
       if (!ref) return typeText(hands, characters, window_id, delay_ms);
       await aimAt(hands, { ref, window_id });
       const { focusReference } = await import("../screen/observe/references");
-      const field = await focusReference(hands.desktop, ref, async (target) => void (await click(hands, target)), call.signal);
+      const field = await focusReference(
+        hands.desktop,
+        ref,
+        async (target) => void (await click(hands, target)),
+        call.signal,
+      );
       return typeText(hands, characters, field.window?.id, delay_ms);
     },
   }),
@@ -123,7 +134,10 @@ export const inputTools: Tool[] = [
     name: "key_press",
     description: "Press one key or chord. window_id must already have the keyboard.",
     ...giving,
-    input: { keys: described(v.string(), "Such as Return, ctrl+shift+t or ctrl++; any XKB key name"), window_id: optionalName },
+    input: {
+      keys: described(v.string(), "Such as Return, ctrl+shift+t or ctrl++; any XKB key name"),
+      window_id: optionalName,
+    },
     run: async ({ keys, window_id }, call) => pressChord(await handsFor(call), keys, window_id),
   }),
 ];

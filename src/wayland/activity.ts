@@ -47,7 +47,10 @@ class Activity {
     const seat = connection.global("wl_seat");
     // Version 1 would also report a video that keeps the screen awake.
     if (connection.offers("ext_idle_notifier_v1", 2)) {
-      return connection.global("ext_idle_notifier_v1").request("get_input_idle_notification", QUIET_MS, seat).on({ resumed });
+      return connection
+        .global("ext_idle_notifier_v1")
+        .request("get_input_idle_notification", QUIET_MS, seat)
+        .on({ resumed });
     }
     if (!connection.offers("org_kde_kwin_idle")) return undefined;
     return connection.global("org_kde_kwin_idle").request("get_idle_timeout", seat, QUIET_MS).on({ resumed });

@@ -43,7 +43,8 @@ function unreadBytes(matches: (path: string) => boolean): Map<number, number> | 
         let path = "";
         for (let field = at + 32; field < end; field += aligned(reply.readUInt16LE(field))) {
           const type = reply.readUInt16LE(field + 2);
-          if (type === NAME) path = reply.toString("utf8", field + 4, field + reply.readUInt16LE(field)).replaceAll("\0", "");
+          if (type === NAME)
+            path = reply.toString("utf8", field + 4, field + reply.readUInt16LE(field)).replaceAll("\0", "");
           if (type === QUEUES && matches(path)) unread.set(reply.readUInt32LE(at + 20), reply.readUInt32LE(field + 8));
         }
       }

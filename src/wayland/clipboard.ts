@@ -16,8 +16,11 @@ type Offer = WaylandObject<"ext_data_control_offer_v1">;
 
 /** The two protocols differ only in name. */
 function manager(connection: Connection): WaylandObject<"ext_data_control_manager_v1"> {
-  const onlyWlr = connection.offers("zwlr_data_control_manager_v1") && !connection.offers("ext_data_control_manager_v1");
-  return connection.global((onlyWlr ? "zwlr_data_control_manager_v1" : "ext_data_control_manager_v1") as "ext_data_control_manager_v1");
+  const onlyWlr =
+    connection.offers("zwlr_data_control_manager_v1") && !connection.offers("ext_data_control_manager_v1");
+  return connection.global(
+    (onlyWlr ? "zwlr_data_control_manager_v1" : "ext_data_control_manager_v1") as "ext_data_control_manager_v1",
+  );
 }
 
 /** A device for one job: one left open would wake us at every copy. */
@@ -61,7 +64,8 @@ export async function readClipboard(connection: Connection, signal?: AbortSignal
   await connection.sync();
   const { current, types } = selection;
   if (!current) throw new Failure("The clipboard is empty.");
-  if (types.includes(SECRET_TYPE)) throw new Failure("The clipboard holds a password manager's secret, which is withheld.");
+  if (types.includes(SECRET_TYPE))
+    throw new Failure("The clipboard holds a password manager's secret, which is withheld.");
   const [type] = TEXT_TYPES.flatMap((wanted) => types.filter((each) => each.toLowerCase() === wanted.toLowerCase()));
   if (!type) throw new Failure(`The clipboard holds no text, only ${quoted(types.join(", "), 400)}.`);
   const { readFd, writeFd } = createPipe();
@@ -73,12 +77,16 @@ export async function readClipboard(connection: Connection, signal?: AbortSignal
   }
   const frozen = `The program that owns the clipboard did not hand it over within ${OWNER_LIMIT_MS / 1000} s; it may be frozen.`;
   const bytes = await withDeadline(connection.whileOpen(reading.done), OWNER_LIMIT_MS, frozen, signal);
-  if (bytes === "too large") throw new Failure(`The clipboard holds more than ${CLIPBOARD_LIMIT} bytes, so it was not read.`);
+  if (bytes === "too large")
+    throw new Failure(`The clipboard holds more than ${CLIPBOARD_LIMIT} bytes, so it was not read.`);
   return bytes;
 }
 
 /** Offers `bytes` as the clipboard's text. `lost` resolves when it has been replaced and the last paste is served. */
-export async function ownClipboard(connection: Connection, bytes: Uint8Array): Promise<{ owned(): boolean; lost: Promise<unknown> }> {
+export async function ownClipboard(
+  connection: Connection,
+  bytes: Uint8Array,
+): Promise<{ owned(): boolean; lost: Promise<unknown> }> {
   const { promise: replaced, resolve } = Promise.withResolvers<void>();
   const pastes = new Set<Promise<unknown>>();
   let owned = true;

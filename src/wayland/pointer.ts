@@ -26,7 +26,14 @@ export class Pointer {
   /** `layout` is the bounding box of all outputs, which absolute motion is a fraction of. */
   move({ x, y }: Point, layout: Box): void {
     const [across, down] = [(x - layout.x) * SUBUNITS + 1, (y - layout.y) * SUBUNITS + 1];
-    this.device.request("motion_absolute", eventTime(), across, down, layout.width * SUBUNITS, layout.height * SUBUNITS);
+    this.device.request(
+      "motion_absolute",
+      eventTime(),
+      across,
+      down,
+      layout.width * SUBUNITS,
+      layout.height * SUBUNITS,
+    );
     this.device.request("frame");
   }
 
