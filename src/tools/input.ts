@@ -30,11 +30,7 @@ async function aimAt(hands: Hands, { x, y, window_id, ref }: Place, prefix = "")
   }
   if (x !== undefined || y !== undefined || (window_id && !ref)) throw needsPlace(prefix);
   if (!ref) return undefined;
-  const { resolveReference } = await import("../screen/observe/references");
-  const target = await resolveReference(hands.desktop, ref, hands.signal);
-  if (window_id && target.window?.id !== window_id)
-    throw new Failure(`No input was sent: ${ref} is not in window ${window_id}.`);
-  return target;
+  throw new Failure(`No input was sent: ${hands.desktop.compositor.name} has not been observed.`);
 }
 
 async function requiredAim(hands: Hands, given: Place, prefix = ""): Promise<Aim> {
@@ -120,14 +116,7 @@ export const inputTools: Tool[] = [
       const hands = await handsFor(call);
       if (!ref) return typeText(hands, characters, window_id, delay_ms);
       await aimAt(hands, { ref, window_id });
-      const { focusReference } = await import("../screen/observe/references");
-      const field = await focusReference(
-        hands.desktop,
-        ref,
-        async (target) => void (await click(hands, target)),
-        call.signal,
-      );
-      return typeText(hands, characters, field.window?.id, delay_ms);
+      return typeText(hands, characters, window_id, delay_ms);
     },
   }),
   defineTool({
