@@ -36,7 +36,7 @@ describe.each([1, 1.5])("at scale %d", (scale) => {
     "fills in a floating %s form %j by reference and by point, and never shows its password",
     async (toolkit, options, env) => {
       await using form = await openForm(desktop, client, toolkit, options, env);
-      await client.ok("set_floating", { window_id: form.id, floating: true });
+      await client.ok("toggle_floating", { window_id: form.id, state: true });
       await client.ok("act", { steps: [step("key_press", { keys: "shift" })] });
       const text = await observed(client, 'checkbox "Subscribe"');
       const password = itemIn(text, toolkit === "gtk4" ? 'textbox "Password"' : 'password "Password"');
@@ -141,7 +141,7 @@ describe("on one desktop", () => {
     await using first = await openForm(desktop, client, "gtk3");
     const { ref } = itemIn(await observed(client, 'button "Save"'), 'button "Save"');
     await using second = await openForm(desktop, client, "gtk4");
-    await client.ok("swap_windows", { window_id: first.id, with_window_id: second.id });
+    await client.ok("swap_windows", { window_id: first.id, other_id: second.id });
     const { name: output } = (await client.json("list_outputs"))[0];
     await eventually(async () => {
       const text = await client.ok("observe", { output, full: true });

@@ -33,10 +33,11 @@ export async function openForm(desktop, client, toolkit, options = [], env = [])
   };
 }
 
-/** The reference and point on the first line of an observation that goes on with `start`, as in `button "Save"`. */
-export function itemIn(text, start) {
+/** The reference and point on the first (or `nth`) line of an observation that goes on with `start`, as in `button "Save"`. */
+export function itemIn(text, start, nth = 0) {
+  let skip = nth;
   for (const [, ref, rest, x, y] of text.matchAll(/^(?:[+~] )?(e\d+) (.*) \((-?\d+), (-?\d+)\)$/gm)) {
-    if (rest.startsWith(start)) return { ref, x: Number(x), y: Number(y) };
+    if (rest.startsWith(start) && skip-- === 0) return { ref, x: Number(x), y: Number(y) };
   }
   throw new Error(`No ${start} in:\n${text}`);
 }

@@ -136,6 +136,10 @@ export class Accessible {
     return this.at(await this.call("Component", "GetAccessibleAtPoint", address, "iiu", [x, y, SPACES[space]]));
   }
 
+  firstAction(): Promise<string> {
+    return this.call("Action", "GetName", string, "i", [0]);
+  }
+
   number(): Promise<number> {
     return this.get("Value", "CurrentValue", number);
   }

@@ -212,10 +212,18 @@ class Walk {
   private async entry(node: Node): Promise<Control[]> {
     const inner = await this.within(node);
     const [only, another] = inner;
-    if (!only) return this.nameOf(node).then((name) => (name.trim() ? listed(node, { name }) : []));
+    if (!only) return this.bareEntry(node);
     if (!another && isText(only)) return listed({ ...node, box: only.box }, { name: only.name, aim: only.aim });
     if (node.states.has("selected") && !only.states.includes("selected")) only.states.push("selected");
     return inner;
+  }
+
+  private async bareEntry(node: Node): Promise<Control[]> {
+    const name = await this.nameOf(node);
+    if (name.trim()) return listed(node, { name });
+    // Only its action tells a GTK 3 list's tick box from an empty cell.
+    const toggles = !node.around.page && (await optional(node.source.firstAction())) === "toggle";
+    return toggles ? listed(node, { role: "checkbox" }) : [];
   }
 
   private async text(node: Node): Promise<Control[]> {
