@@ -33,7 +33,10 @@ export default async (report) => {
     report.row("act, one step, settle_ms 0", await measure(() => client.ok("act", { steps, settle_ms: 0 })));
     const wait = { window_id: form.id, settle_ms: 0 };
     const before = () => client.ok("type_text", { text: "ab" }).then(() => client.ok("key_press", { keys: "Home" }));
-    report.row("wait_for_change, already changed", await measure(() => client.ok("wait_for_change", wait), { before, runs: 5 }));
+    report.row(
+      "wait_for_change, already changed",
+      await measure(() => client.ok("wait_for_change", wait), { before, runs: 5 }),
+    );
   }
   await client.ok("wait_for_change", { timeout_ms: 1000 });
   const start = cpuMilliseconds(client.pid);

@@ -161,7 +161,9 @@ export const TASKS = {
       desktop,
       client,
       ["--disable-renderer-accessibility"],
-      ["Full name", "Email address", "Choose a password", "Accept the terms", "Register"].map((text) => `ocr "${text}"`),
+      ["Full name", "Email address", "Choose a password", "Accept the terms", "Register"].map(
+        (text) => `ocr "${text}"`,
+      ),
     ),
 
   "Chromium two-page checkout": async (desktop, client) => {
@@ -183,7 +185,13 @@ export const TASKS = {
 
   "Terminal session": async (desktop, client) => {
     const folder = scratch(desktop);
-    const commands = ["mkdir out", "printf 'pear\\napple\\n' > fruit", "sort fruit > out/sorted", "rm fruit", "cat out/sorted"];
+    const commands = [
+      "mkdir out",
+      "printf 'pear\\napple\\n' > fruit",
+      "sort fruit > out/sorted",
+      "rm fruit",
+      "cat out/sorted",
+    ];
     return {
       window: await openFoot(desktop, client, `cd ${folder}; echo Shell ready; exec sh`),
       firstSeen: 'ocr "Shell ready"',

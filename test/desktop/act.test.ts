@@ -1,20 +1,10 @@
-import { afterAll, beforeAll, expect, test } from "bun:test";
+import { expect, test } from "bun:test";
 import { connect } from "../support/client";
-import { startDesktop } from "../support/desktop";
-import { itemIn, observed, openForm, step } from "../support/forms";
+import { desktopForFile, itemIn, observed, openForm, step } from "../support/forms";
 import { openRecordingFoot } from "../support/programs";
 import { eventually, until } from "../support/until";
 
-let desktop;
-let client;
-beforeAll(async () => {
-  desktop = await startDesktop();
-  client = await connect(desktop.env);
-});
-afterAll(async () => {
-  await client?.close();
-  await desktop?.stop();
-});
+const { desktop, client } = await desktopForFile();
 
 const type = (text) => step("type_text", { text });
 

@@ -1,21 +1,10 @@
-import { afterAll, beforeAll, expect, test } from "bun:test";
+import { expect, test } from "bun:test";
 import { contains } from "../../src/base/geometry";
-import { connect } from "../support/client";
-import { startDesktop } from "../support/desktop";
-import { itemIn, observed, openForm, step } from "../support/forms";
+import { desktopForFile, itemIn, observed, openForm, step } from "../support/forms";
 import { openFoot } from "../support/programs";
 import { until } from "../support/until";
 
-let desktop;
-let client;
-beforeAll(async () => {
-  desktop = await startDesktop({ outputs: [{ width: 1920, height: 1080, scale: 1.5 }] });
-  client = await connect(desktop.env);
-});
-afterAll(async () => {
-  await client?.close();
-  await desktop?.stop();
-});
+const { desktop, client } = await desktopForFile({ outputs: [{ width: 1920, height: 1080, scale: 1.5 }] });
 
 function changedBox(text) {
   const [width, height, x, y] = /^changed: (\d+)x(\d+) at \((-?\d+), (-?\d+)\)/.exec(text).slice(1).map(Number);

@@ -1,7 +1,17 @@
 import { join } from "node:path";
-import { ROOT } from "./client";
+import { connect, ROOT } from "./client";
+import { startDesktop } from "./desktop";
 import { openWindow, textOf, uniqueName } from "./programs";
 import { until } from "./until";
+
+/** A desktop and a client that last until the calling file's tests have run. */
+export async function desktopForFile(options = {}) {
+  const { afterAll } = await import("bun:test");
+  const desktop = await startDesktop(options);
+  const client = await connect(desktop.env);
+  afterAll(() => client.close().finally(() => desktop.stop()));
+  return { desktop, client };
+}
 
 /** Runs `argv` with its output kept, so that `printed()` gives what it has written so far. */
 export async function openPrinting(desktop, client, argv) {

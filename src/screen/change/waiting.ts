@@ -1,8 +1,10 @@
 import { boxText } from "../../base/geometry";
 import type { Result } from "../../base/reply";
 import type { Desktop } from "../../desktop/desktop";
-import type { AreaRequest } from "../area";
+import { scaleOf } from "../../wayland/outputs";
+import { type AreaRequest, resolveArea } from "../area";
 import { AreaWatch } from "../capture";
+import { densityOf } from "../compose";
 import { showCapture } from "../screenshot";
 import { lastSeen, markSeen } from "../seen";
 import { type Change, Watcher } from "./settle";
@@ -26,9 +28,11 @@ export async function waitForChange(
   request: AreaRequest,
   { timeoutMs, settleMs, signal }: { timeoutMs: number; settleMs: number; signal: AbortSignal },
 ): Promise<Result> {
-  using watch = await AreaWatch.open(desktop, request, { signal });
-  const { key, label, window } = watch.latest.area;
+  const { key, label, window, outputs } = await resolveArea(desktop, request);
   const seen = lastSeen(desktop, key);
+  // Across outputs of mixed scale, the last picture may have been taken at the lowest.
+  const coarse = seen && densityOf(seen.picture) < Math.max(...outputs.map(scaleOf)) - 0.05;
+  using watch = await AreaWatch.open(desktop, request, { signal, coarse });
   const baseline = seen ?? watch.latest;
   if (!seen) markSeen(desktop, baseline);
   let change: Change | undefined;
