@@ -107,7 +107,12 @@ export const COMMANDS: Command[] = [
     run: async () => (await import("./pause")).pause(),
   },
   { name: "resume", summary: "Let agents act again", run: async () => (await import("./pause")).resume() },
-  // COMMANDS
+  {
+    name: "hold-clipboard",
+    summary: "Keep the clipboard's content after the server has gone",
+    internal: true,
+    run: async () => (await import("./hold-clipboard")).holdClipboard(),
+  },
 ];
 
 export function listedCommands(): Command[] {
