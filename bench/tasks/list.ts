@@ -86,7 +86,7 @@ export const TASKS = {
     return {
       ...(await zenity(desktop, client, ["--file-selection", "--save", `--filename=${folder}/untitled.txt`])),
       actions: [
-        { click: 'cell "Reports"', count: 2 },
+        { click: 'cell "Reports"', double: true },
         { click: 'textbox "Name' },
         { keys: "ctrl+a" },
         { text: "summary.txt" },

@@ -37,9 +37,9 @@ export async function whenReady(helper, { actions, firstSeen }) {
   return text;
 }
 
-function stepOf({ click, fill, nth, count, text, keys, clickText, awaitText, awaitWindow }, observation) {
+function stepOf({ click, fill, nth, double, text, keys, clickText, awaitText, awaitWindow }, observation) {
   if (fill) return step("type_text", { ref: itemIn(observation, fill).ref, text });
-  if (click) return step("mouse_click", { ref: itemIn(observation, click, nth).ref, count });
+  if (click) return step("mouse_click", { ref: itemIn(observation, click, nth).ref, double });
   if (clickText) return step("click_text", { target: clickText });
   if (awaitText) return step("wait_for_text", { target: awaitText });
   if (awaitWindow) return step("wait_for_window", { match: awaitWindow });
@@ -63,10 +63,10 @@ export async function withScreenshots(meter, { actions }, helper, observation) {
   }
   await meter.call("screenshot");
   for (const action of actions) {
-    const { click, fill, nth, count, clickText } = action;
+    const { click, fill, nth, double, clickText } = action;
     if (click || fill) {
       const { x, y } = itemIn(observation, click ?? fill, nth);
-      await perform("mouse_click", { x, y, count });
+      await perform("mouse_click", { x, y, double });
     } else if (clickText) {
       const [, x, y] = /\((\d+), (\d+)\)/.exec(await helper.ok("wait_for_text", { target: clickText }));
       await perform("mouse_click", { x, y });

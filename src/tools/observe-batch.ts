@@ -1,5 +1,6 @@
 import { Failure, messageOf } from "../base/failure";
 import type { Result } from "../base/reply";
+import { BatchFocus } from "../desktop/batch-focus";
 import type { Desktop } from "../desktop/desktop";
 import { NO_CHANGE } from "../screen/change/waiting";
 import { followedArea, observe } from "../screen/observe/observation";
@@ -30,6 +31,7 @@ export async function runBatch(
   const desktop = await call.desktop();
   const steps = requests.map((request, index) => plan(call, desktop, request, index));
   const lines: string[] = [];
+  const focus = new BatchFocus(desktop);
   let done = 0;
   let failure: string | undefined;
   try {
@@ -38,9 +40,11 @@ export async function runBatch(
       if (previous && dependsOn(step, previous)) {
         await settle(desktop, BETWEEN_STEPS.quietMs, BETWEEN_STEPS.limitMs, signal);
       }
+      if (!isWait(step)) await focus.requireKept();
       const { text, isError } = await step.run();
       if (isError || (isWait(step) && TIMED_OUT.some((words) => text.startsWith(words)))) throw new Failure(text);
       done++;
+      if (!isWait(step)) await focus.accept(!typesPlainly(step));
       // What input did shows in the observation. A step's picture is left out, and so is the text about it.
       if (step.tool.effect === "input") continue;
       lines.push(`${done} ${step.tool.name}: ${step.tool.name === "wait_for_change" ? text.split("\n")[0] : text}`);
@@ -82,17 +86,21 @@ function isWait({ tool }: Step): boolean {
   return tool.name.startsWith("wait_for_");
 }
 
+function typesPlainly({ tool, input }: Planned): boolean {
+  return tool.name === "type_text" && !String(input.text).includes("\n");
+}
+
 /** Waits do their own waiting, and keys that follow plain typing queue up behind it in the same field. */
 function dependsOn(step: Planned, previous: Planned): boolean {
   if (isWait(step) || previous.tool.name === "wait_for_change") return false;
-  const typedPlainly = previous.tool.name === "type_text" && !String(previous.input.text).includes("\n");
   const isKeys = step.tool.name === "key_press" || (step.tool.name === "type_text" && !step.input.ref);
-  return !(typedPlainly && isKeys);
+  return !(typesPlainly(previous) && isKeys);
 }
 
 function stoppedText(steps: readonly Planned[], done: number, failure: string): string {
   const ran = done > 0 ? `Ran ${span(1, done)}. ` : "";
   const left = done + 1 < steps.length ? `\nDid not run ${span(done + 2, steps.length)}.` : "";
+  if (done === steps.length) return ran + failure;
   return `${ran}Stopped at step ${done + 1} (${steps[done]?.tool.name}): ${failure}${left}`;
 }
 

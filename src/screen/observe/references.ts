@@ -1,6 +1,6 @@
 import { sleep, within } from "../../base/deadline";
 import { Failure, quoted } from "../../base/failure";
-import { centre, type Point, pointText } from "../../base/geometry";
+import { centre, contains, type Point, pointText } from "../../base/geometry";
 import type { Desktop } from "../../desktop/desktop";
 import { type Window, windowText } from "../../desktop/model";
 import { optional } from "../accessibility/accessible";
@@ -55,7 +55,8 @@ export async function resolveReference(desktop: Desktop, ref: string, signal: Ab
   if (control?.page && !(await reaches(control.page, control.source, aimOf(item), signal))) {
     throw refuse(`lies under something else on the page at ${pointText(point)}`);
   }
-  return { point, window, label, control };
+  // A menu may overhang its window.
+  return { point, window: window && contains(window.box, point) ? window : undefined, label, control };
 }
 
 /** Gives the field `ref` the keyboard, with the caret after its text. One that has it keeps its caret and selection. */
