@@ -1,4 +1,5 @@
 import { afterEach, describe, expect, test } from "bun:test";
+import fc from "fast-check";
 import { discover } from "../../src/desktop/discovery";
 import { RunningDesktop } from "../../src/desktop/running-desktop";
 import { ERAS, startStandIn } from "../support/umbriel-stand-in";
@@ -197,9 +198,17 @@ describe.each(ERAS)("%s Umbriel", (era) => {
     model.consume(c, -1);
     await umbriel.swap(await seen(b), await seen(c));
     expect(strip(a.workspace)).toBe("d cb a");
-    const across = umbriel.swap(await seen(d), await seen(b));
-    await (era === "early" ? expect(across).rejects.toThrow("as they were") : across);
-    expect(strip(a.workspace)).toBe(era === "early" ? "d cb a" : "b cd a");
+    for (const [first, second, expected] of [
+      [d, b, "b cd a"],
+      [c, a, "b ad c"],
+    ]) {
+      await umbriel.swap(await seen(first), await seen(second));
+      expect(strip(a.workspace)).toBe(expected);
+    }
+    model.consume(d, -1);
+    model.consume(c, -1);
+    await umbriel.swap(await seen(b), await seen(c));
+    expect(strip(a.workspace)).toBe("cd ab");
   });
 
   test("places, kills and sets a layout, or says that it cannot", async () => {
@@ -298,4 +307,27 @@ test("a reply that has changed shape is named", async () => {
   const { model, umbriel } = await start("typed");
   model.open("a", { title: 7 });
   await expect(umbriel.windows()).rejects.toThrow("not as expected at windows.0.title");
+});
+
+test.each(["early", "typed"])("any two tiles of any strip can be swapped on %s Umbriel", async (era) => {
+  const { model, umbriel, seen } = await start(era);
+  const heights = fc.array(fc.integer({ min: 1, max: 3 }), { minLength: 2, maxLength: 5 });
+  const swaps = fc.asyncProperty(heights, fc.nat(), fc.nat(), async (rows, one, other) => {
+    for (const window of [...model.windows]) model.close(window);
+    const letters = "abcdefghijklmno"[Symbol.iterator]();
+    const windows = rows.flatMap((count) =>
+      Array.from({ length: count }, (_, row) => {
+        const window = model.open(letters.next().value);
+        if (row > 0) model.consume(window, -1);
+        return window;
+      }),
+    );
+    const [first, second] = [windows[one % windows.length], windows[other % windows.length]];
+    fc.pre(first !== second);
+    const exchanged = { [first.appId]: second.appId, [second.appId]: first.appId };
+    const expected = strip(first.workspace).replace(/\w/g, (name) => exchanged[name] ?? name);
+    await umbriel.swap(await seen(first), await seen(second));
+    expect(strip(first.workspace)).toBe(expected);
+  });
+  await fc.assert(swaps, { seed: 1, numRuns: 80 });
 });

@@ -89,6 +89,21 @@ describe.skipIf(!process.env.UMBRIEL_BIN)("a real Umbriel (set UMBRIEL_BIN)", ()
     });
     await umbriel.swap(await seen("b"), await seen("d"));
     await eventually(async () => expect(await strip()).toBe("ac db"));
+    await umbriel.swap(await seen("c"), await seen("d"));
+    await eventually(async () => expect(await strip()).toBe("ad cb"));
+  });
+
+  test("swaps in the dwindle layout", async () => {
+    const { umbriel, seen, open, strip } = await start('[layout]\nmode = "dwindle"');
+    await open([..."abc"]);
+    for (const [first, second, before, after] of [
+      ["a", "c", "a bc", "c ba"],
+      ["a", "b", "c ba", "c ab"],
+    ]) {
+      await eventually(async () => expect(await strip()).toBe(before));
+      await umbriel.swap(await seen(first), await seen(second));
+      await eventually(async () => expect(await strip()).toBe(after));
+    }
   });
 
   test("lists only actions that the catalogue knows", async () => {

@@ -9,6 +9,7 @@ import { parseActionHelp, umbrielMsg } from "./help";
 import { tooOld, type UmbrielIpc } from "./ipc";
 import { OverviewState, parseReply } from "./replies";
 import type { UmbrielState } from "./state";
+import { TileSwap } from "./swap";
 import { userAction } from "./user-action";
 
 const LAYOUTS = ["scrolling", "dwindle", "master", "stacking"];
@@ -54,6 +55,15 @@ export function umbrielControls(ipc: UmbrielIpc, state: UmbrielState, link: Comp
     if (now[field] !== wanted) await ipc.act(`window-toggle-${field}`);
   }
 
+  async function swap(first: Window, second: Window): Promise<void> {
+    const { workspaceId, floating } = first;
+    if (!workspaceId || workspaceId !== second.workspaceId || floating !== second.floating) {
+      throw new Failure("Umbriel swaps only two tiled or two floating windows of one workspace. Nothing was done.");
+    }
+    if (floating) await arranger.swapFloating(first, second);
+    else await new TileSwap(ipc, state, aim, workspaceId).run(first, second);
+  }
+
   async function setLayout(mode: string): Promise<string> {
     const layout = mode === "floating" ? "stacking" : mode;
     if (!LAYOUTS.includes(layout)) {
@@ -84,7 +94,7 @@ export function umbrielControls(ipc: UmbrielIpc, state: UmbrielState, link: Comp
       throw tooOld(`move a window's ${edge} edge`);
     }),
     place: alone((window, box, output) => arranger.place(window, box, output)),
-    swap: alone((first, second) => arranger.swap(first, second)),
+    swap: alone(swap),
     switchWorkspace: alone(async (target) => {
       const all = await state.workspaces();
       await aim.show(await aim.find(target, all), all);

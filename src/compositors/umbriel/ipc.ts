@@ -91,6 +91,10 @@ export class UmbrielIpc {
     }
   }
 
+  async repeat(name: string, times: number): Promise<void> {
+    for (let done = 0; done < times; done++) await this.act(name);
+  }
+
   async send(action: ParsedAction): Promise<void> {
     await this.socket.request(
       (await this.spelling()) === "colon"

@@ -26,6 +26,17 @@ export class UmbrielState {
     return parseReply(WindowList, await this.ipc.socket.request({ cmd: "windows" }));
   }
 
+  /** A workspace's tiled windows, column by column. */
+  async tiles(workspaceId: string): Promise<WindowReply[]> {
+    return (await this.windows())
+      .filter(({ workspace, floating }) => workspace === workspaceId && !floating)
+      .sort((a, b) => a.x - b.x || a.y - b.y || a.id.localeCompare(b.id));
+  }
+
+  watch(changed: () => void): Promise<Disposable> {
+    return this.ipc.subscribe(["overview", "windows", "workspaces", "layers", "outputs"], changed);
+  }
+
   async workspaces(): Promise<WorkspaceReply[]> {
     const reply = await this.ipc.optionalQuery("workspaces");
     if (reply !== undefined) return parseReply(WorkspaceList, reply);
@@ -98,7 +109,7 @@ export function umbrielQueries(ipc: UmbrielIpc, state: UmbrielState): Queries {
     },
     layers: async () => parseReply(LayerList, await ipc.socket.request({ cmd: "layers" })).map(toLayer),
     locked: async () => undefined,
-    watch: (changed) => ipc.subscribe(["overview", "windows", "workspaces", "layers", "outputs"], changed),
+    watch: (changed) => state.watch(changed),
     async health() {
       const dialect = (await ipc.spelling()) === "words" ? "typed actions" : "name:arg actions";
       const early = (await ipc.optionalQuery("workspaces")) === undefined;
