@@ -75,6 +75,7 @@ export class Dispatcher {
     if (!tool) throw new Failure(`There is no tool ${quoted(name)}. Tools: ${[...this.tools.keys()].join(", ")}.`);
     const parsed = parseArguments(tool, input);
     requireProfile(this.options, tool.profile, tool.name);
+    tool.check?.(parsed);
     const call: Call = {
       options: this.options,
       signal: run.controller.signal,

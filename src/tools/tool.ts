@@ -43,10 +43,13 @@ export interface ToolDeclaration<Entries extends v.ObjectEntries> {
   input: Entries;
   meta?: Record<string, unknown>;
   listed?(options: Options): boolean;
+  /** Throws for arguments that fit the schema and still make no sense. A batch runs it before its first step. */
+  check?(input: v.InferOutput<v.StrictObjectSchema<Entries, undefined>>): void;
   run(input: v.InferOutput<v.StrictObjectSchema<Entries, undefined>>, call: Call): Reply | Promise<Reply>;
 }
 
-export interface Tool extends Omit<ToolDeclaration<v.ObjectEntries>, "input" | "run"> {
+export interface Tool extends Omit<ToolDeclaration<v.ObjectEntries>, "input" | "check" | "run"> {
+  check?(input: unknown): void;
   schema: v.GenericSchema;
   run(input: unknown, call: Call): Reply | Promise<Reply>;
 }

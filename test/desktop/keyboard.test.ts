@@ -1,0 +1,164 @@
+import { afterAll, beforeAll, describe, expect, test } from "bun:test";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { connect } from "../support/client";
+import { COMPOSITOR, startDesktop } from "../support/desktop";
+import { openProbe } from "../support/probe";
+import { openPage, openRecordingFoot, recordingScript, textOf, uniqueName } from "../support/programs";
+import { eventually, until } from "../support/until";
+
+const range = (first, count) => String.fromCodePoint(...Array.from({ length: count }, (_, index) => first + index));
+const TEXTS = {
+  ASCII: range(0x20, 95),
+  accents: "Grüße, señor! Ærø çà Łódź € ¡ß½ e\u0301 \u00a0\u00ad Привет שלום مرحبا",
+  "more distinct characters than a keymap holds": range(0x4e00, 400),
+  "beyond U+FFFF": "a🙂b 👩‍👩‍👧 ❤️ 𝒳𠮷 z",
+};
+const FRENCH = {
+  sway: 'input type:keyboard xkb_layout "fr"',
+  umbriel: '[input.keyboard]\nlayout = "fr"',
+  hyprland: 'hl.config({ input = { kb_layout = "fr" } })',
+};
+
+let desktop;
+let client;
+beforeAll(async () => {
+  desktop = await startDesktop({ config: FRENCH });
+  client = await connect(desktop.env);
+});
+afterAll(async () => {
+  await client.close();
+  await desktop.stop();
+});
+
+async function openField(html, flags = []) {
+  const script = "<script>const f = document.querySelector('[autofocus]'); f.oninput = () => report(f.value)</script>";
+  const page = await openPage(desktop, client, html + script, flags);
+  return { ...page, received: () => page.reports.at(-1) ?? "" };
+}
+
+async function openXterm() {
+  const path = join(desktop.home, uniqueName("xterm"));
+  // Through the compositor, since its X server admits only the compositor's user.
+  await client.ok("launch_app", { command: `LANG=C.UTF-8 xterm -u8 -e sh -c '${recordingScript(path)}'`, timeout_ms: 30_000 });
+  await until(() => existsSync(path));
+  return { ...(await client.json("get_active_window")), received: () => textOf(path) };
+}
+
+const APPLICATIONS = {
+  foot: () => openRecordingFoot(desktop, client),
+  GTK: () => openProbe(desktop, client, "text"),
+  Chromium: () => openField("<textarea autofocus></textarea>"),
+  "a password field in Chromium": () => openField("<input type=password autofocus>"),
+  xterm: openXterm,
+};
+
+describe.each(Object.keys(APPLICATIONS))("under a French layout, %s", (name) => {
+  const lacksX11 = name === "xterm" && COMPOSITOR === "umbriel" && !Bun.which("xwayland-satellite");
+  test.skipIf(lacksX11)("receives text exactly", async () => {
+    const window = await APPLICATIONS[name]();
+    let expected = "";
+    for (const text of Object.values(TEXTS)) {
+      expect(await client.ok("type_text", { text, window_id: window.id })).toStartWith(`Typed ${[...text].length} characters`);
+      expected += text;
+      await eventually(() => expect(window.received()).toBe(expected), 30_000);
+    }
+    await client.call("close_window", { window_id: window.id });
+  });
+});
+
+test("a long text loses nothing, even when the application stalls in the middle", async () => {
+  await using probe = await openProbe(desktop, client, "text");
+  const text = "The quick brown fox, 0123456789! ".repeat(COMPOSITOR === "hyprland" ? 60 : 300);
+  const pid = probe.process();
+  const typing = client.ok("type_text", { text });
+  await until(() => probe.received().length > 0);
+  process.kill(pid, "SIGSTOP");
+  await Bun.sleep(1500);
+  process.kill(pid, "SIGCONT");
+  await typing;
+  await eventually(() => expect(probe.received()).toBe(text));
+});
+
+test("newline is Return, tab is Tab, and a carriage return is dropped", async () => {
+  const foot = await openRecordingFoot(desktop, client);
+  await client.ok("type_text", { text: "a\r\nb\tc" });
+  expect(await client.fails("type_text", { text: "x\u001by" })).toContain("U+001B cannot be typed");
+  expect(await client.fails("type_text", { text: "x".repeat(100_001) })).toContain("over 100000 characters");
+  await client.ok("type_text", { text: "." });
+  await eventually(() => expect(foot.received()).toBe("a\rb\tc."));
+});
+
+test("chords arrive with their modifiers, on real key codes, and nothing stays down", async () => {
+  await using probe = await openProbe(desktop, client);
+  const chords = {
+    "ctrl+a": ["a", 30, ["ctrl"]],
+    "CTRL+Shift+t": ["T", 20, ["shift", "ctrl"]],
+    "ctrl++": ["plus", 13, ["shift", "ctrl"]],
+    A: ["A", 30, ["shift"]],
+    "ctrl+control+enter": ["Return", 28, ["ctrl"]],
+    "alt+leftarrow": ["Left", 105, ["alt"]],
+    page_down: ["Page_Down", 109, []],
+    F24: ["F24", 194, []],
+    kp_enter: ["KP_Enter", 96, []],
+    bracketleft: ["bracketleft", 26, []],
+    XF86Calculator: ["Calculator", 86, []],
+    "ctrl+é": ["eacute", 86, ["ctrl"]],
+  };
+  for (const keys of Object.keys(chords)) await client.ok("key_press", { keys, window_id: probe.id });
+  const pressed = () => probe.events("press").filter(({ key }) => !/_[LR]$/.test(key));
+  await eventually(() => expect(pressed().map(({ key, code, held }) => [key, code, held])).toEqual(Object.values(chords)), 20_000);
+  await eventually(() => expect(probe.keysDown()).toEqual([]));
+});
+
+test("keys are refused when another window has the keyboard, which is named", async () => {
+  const first = await openRecordingFoot(desktop, client);
+  const second = await openRecordingFoot(desktop, client);
+  expect(await client.fails("type_text", { text: "no", window_id: first.id })).toContain(`window ${second.id} (`);
+  expect(await client.fails("key_press", { keys: "n", window_id: first.id })).toContain("does not have the keyboard");
+  expect(await client.ok("type_text", { text: "yes" })).toContain(`window ${second.id} (`);
+  await eventually(() => expect(second.received()).toBe("yes"));
+  expect(first.received()).toBe("");
+});
+
+test("typing stops when the focus moves, and says how much was sent", async () => {
+  const first = await openRecordingFoot(desktop, client);
+  const typing = client.fails("type_text", { text: "x".repeat(2000), delay_ms: 50 });
+  await until(() => first.received());
+  const second = await openRecordingFoot(desktop, client);
+  const [, sent] = /after (\d+) of 2000 characters.*The focus moved to window/.exec(await typing);
+  await eventually(() => expect(first.received().length + second.received().length).toBe(Number(sent)));
+  // The focus can move between our look at it and the key.
+  expect(second.received().length).toBeLessThanOrEqual(1);
+});
+
+test.each(["cancellation", "SIGTERM", "the end of input"])("nothing stays pressed after %s", async (ending) => {
+  await using probe = await openProbe(desktop, client, "text");
+  await using other = await connect(desktop.env);
+  const controller = new AbortController();
+  const typing = other.call("type_text", { text: "É".repeat(5000), delay_ms: 5 }, { signal: controller.signal }).catch(() => {});
+  await until(() => probe.received());
+  if (ending === "cancellation") controller.abort();
+  else if (ending === "SIGTERM") process.kill(other.pid, "SIGTERM");
+  else await other.close();
+  await typing;
+  await client.ok("type_text", { text: "a" });
+  await eventually(() => expect(probe.received()).toMatch(/^É{1,4000}a$/));
+  await eventually(() => expect(probe.keysDown()).toEqual([]));
+});
+
+test("a modifier that the person holds does not turn our text into shortcuts", async () => {
+  await using probe = await openProbe(desktop, client, "text");
+  const person = Bun.spawn(["wtype", "-M", "ctrl", "-k", "F9", "-s", "60000"], { env: desktop.env });
+  await until(() => probe.events("press").some(({ held }) => held.includes("ctrl")));
+  await client.ok("type_text", { text: "plain" });
+  person.kill();
+  await eventually(() => expect(probe.received()).toBe("plain"), 20_000);
+});
+
+test("with nothing focused, text and plain keys are refused but a shortcut is not", async () => {
+  await client.ok("switch_workspace", { workspace: "7" });
+  expect(await client.fails("type_text", { text: "secret" })).toContain("lock screen");
+  expect(await client.fails("key_press", { keys: "shift+Return" })).toContain("lock screen");
+  expect(await client.ok("key_press", { keys: "ctrl+F9" })).toContain("no window");
+});
