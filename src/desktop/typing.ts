@@ -10,7 +10,7 @@ import { isChromium } from "./chromium";
 import { currentFocus, type Focus, guardKeys, type Hands, refusal } from "./input-guards";
 import { selectWindow } from "./targets";
 
-export const TEXT_LIMIT = 100_000;
+const TEXT_LIMIT = 100_000;
 /** Characters between two looks at the focus. Their events fit into one Wayland message buffer. */
 const BURST = 16;
 /** Far below the 200 kB at which a socket is full and the compositor drops the application. */
@@ -22,8 +22,7 @@ const LISTEN_MS = 6;
 const X11_QUIET_CHECKS = 4;
 const X11_CHECK_MS = 10;
 
-/** The characters to type, one for each key press. */
-export function typableCharacters(text: string): string[] {
+export function checkTypable(text: string): void {
   if (text.length > 2 * TEXT_LIMIT || [...text].length > TEXT_LIMIT) {
     throw refusal(`the text is over ${TEXT_LIMIT} characters long. Paste it with clipboard_write`);
   }
@@ -34,7 +33,6 @@ export function typableCharacters(text: string): string[] {
       `U+${code} cannot be typed. Only newline and tab are allowed among control characters; use key_press for keys`,
     );
   }
-  return [...text.replaceAll("\r", "")];
 }
 
 async function takeKeyboard(
@@ -96,11 +94,12 @@ function upcomingExtras(characters: string[], start: number, needsKey: (characte
 
 export async function typeText(
   hands: Hands,
-  characters: string[],
+  text: string,
   windowId: string | undefined,
   delayMs: number,
 ): Promise<string> {
   const { desktop, signal } = hands;
+  const characters = [...text.replaceAll("\r", "")];
   const [{ keyboard, send }, focus] = await takeKeyboard(hands, windowId, false);
   const connection = await desktop.wayland();
   const isAstral = (character: string): boolean => character.length > 1;

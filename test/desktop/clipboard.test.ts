@@ -21,7 +21,11 @@ afterAll(async () => {
 
 /** Another program takes the clipboard. */
 function copy(bytes, ...flags) {
-  return Bun.spawn(["wl-copy", "--foreground", ...flags], { env: desktop.env, stdin: Buffer.from(bytes), stderr: "ignore" });
+  return Bun.spawn(["wl-copy", "--foreground", ...flags], {
+    env: desktop.env,
+    stdin: Buffer.from(bytes),
+    stderr: "ignore",
+  });
 }
 
 function paste() {
@@ -34,7 +38,9 @@ test("an empty clipboard says so", async () => {
 
 test("written text reaches an application exactly", async () => {
   const text = "Grüße 🙂 世界";
-  expect(await client.ok("clipboard_write", { text })).toBe("confirmed: the clipboard held nothing, and now holds 10 characters.");
+  expect(await client.ok("clipboard_write", { text })).toBe(
+    "confirmed: the clipboard held nothing, and now holds 10 characters.",
+  );
   expect(await client.ok("clipboard_write", { text })).toStartWith("unchanged");
   await client.ok("key_press", { keys: "ctrl+shift+v", window_id: foot.id });
   await eventually(() => expect(foot.received()).toBe(text));
@@ -67,13 +73,26 @@ test("what was written survives the server, even a killed one, and no pipe is he
   process.kill(other.pid, "SIGKILL");
   await other.close();
   expect(await paste()).toBe("killed");
-  const call = Bun.spawn([...SERVER, "call", "clipboard_write", '{"text":"from a shell"}'], { env: desktop.env, stderr: "pipe" });
-  expect(await Promise.all([call.stdout.text(), call.stderr.text()])).toEqual([expect.stringMatching(/^confirmed/), ""]);
+  const call = Bun.spawn([...SERVER, "call", "clipboard_write", '{"text":"from a shell"}'], {
+    env: desktop.env,
+    stderr: "pipe",
+  });
+  expect(await Promise.all([call.stdout.text(), call.stderr.text()])).toEqual([
+    expect.stringMatching(/^confirmed/),
+    "",
+  ]);
   expect(await paste()).toBe("from a shell");
 });
 
 test("the holder exits once its server has gone and its text is replaced", async () => {
-  const holders = () => Bun.spawnSync(["sh", "-c", `for p in $(pgrep -f 'hold-clipboar[d]'); do grep -lz ${desktop.folder} /proc/$p/environ; done`]).stdout.toString().split("\n").length - 1;
+  const holders = () =>
+    Bun.spawnSync([
+      "sh",
+      "-c",
+      `for p in $(pgrep -f 'hold-clipboar[d]'); do grep -lz ${desktop.folder} /proc/$p/environ; done`,
+    ])
+      .stdout.toString()
+      .split("\n").length - 1;
   await eventually(() => expect(holders()).toBe(2));
   await client.ok("clipboard_write", { text: "replacement" });
   await eventually(() => expect(holders()).toBe(1));
@@ -81,7 +100,11 @@ test("the holder exits once its server has gone and its text is replaced", async
 
 test("a secret is withheld; pictures and broken text are errors", async () => {
   copy("hunter2", "--type", "x-kde-passwordManagerHint");
-  await eventually(async () => expect(await client.fails("clipboard_read")).toBe("The clipboard holds a password manager's secret, which is withheld."));
+  await eventually(async () =>
+    expect(await client.fails("clipboard_read")).toBe(
+      "The clipboard holds a password manager's secret, which is withheld.",
+    ),
+  );
   copy("not really", "--type", "image/png");
   await eventually(async () => expect(await client.fails("clipboard_read")).toContain('no text, only "image/png"'));
   copy([0xff, 0xfe], "--type", "text/plain");

@@ -21,14 +21,21 @@ async function checkEachOutput(outputs, more = async (_client) => {}) {
     for (const area of [{}, { output: name }, { window_id: probe.id }, { region }]) {
       await eventually(async () => expect(corners(await screenshot(client, area), probe)).toEqual(QUARTERS), 20_000);
     }
-    const middle = { x: Math.round(probe.x + probe.w / 2) - 20, y: Math.round(probe.y + probe.h / 2) - 20, width: 40, height: 40 };
+    const middle = {
+      x: Math.round(probe.x + probe.w / 2) - 20,
+      y: Math.round(probe.y + probe.h / 2) - 20,
+      width: 40,
+      height: 40,
+    };
     const close = await screenshot(client, { region: middle });
     expect(corners(close, { x: middle.x + 17, y: middle.y + 17, w: 6, h: 6 }, 0)).toEqual(QUARTERS);
   }
   await more(client);
 }
 
-test.each(TRANSFORMS)("an output with the transform %s", (transform) => checkEachOutput([{ width: 1280, height: 720, transform }]));
+test.each(TRANSFORMS)("an output with the transform %s", (transform) =>
+  checkEachOutput([{ width: 1280, height: 720, transform }]),
+);
 
 test("mixed and fractional scales, a negative origin and a gap", () =>
   checkEachOutput(
@@ -40,7 +47,13 @@ test("mixed and fractional scales, a negative origin and a gap", () =>
     async (client) => {
       expect(await client.fails("mouse_click", { x: 50, y: 100 })).toContain("is on no output");
       expect((await screenshot(client)).at(50, 100)).toBe("black");
-      expect(await screenshot(client, { output: "HEADLESS-1", max_width: 0 })).toMatchObject({ width: 1600, height: 1000 });
-      expect(await screenshot(client, { region: { x: 200, y: 10, width: 300, height: 100 } })).toMatchObject({ width: 600, height: 200 });
+      expect(await screenshot(client, { output: "HEADLESS-1", max_width: 0 })).toMatchObject({
+        width: 1600,
+        height: 1000,
+      });
+      expect(await screenshot(client, { region: { x: 200, y: 10, width: 300, height: 100 } })).toMatchObject({
+        width: 600,
+        height: 200,
+      });
     },
   ));

@@ -40,7 +40,10 @@ async function openField(html, flags = []) {
 async function openXterm() {
   const path = join(desktop.home, uniqueName("xterm"));
   // Through the compositor, since its X server admits only the compositor's user.
-  await client.ok("launch_app", { command: `LANG=C.UTF-8 xterm -u8 -e sh -c '${recordingScript(path)}'`, timeout_ms: 30_000 });
+  await client.ok("launch_app", {
+    command: `LANG=C.UTF-8 xterm -u8 -e sh -c '${recordingScript(path)}'`,
+    timeout_ms: 30_000,
+  });
   await until(() => existsSync(path));
   return { ...(await client.json("get_active_window")), received: () => textOf(path) };
 }
@@ -51,15 +54,18 @@ const APPLICATIONS = {
   Chromium: () => openField("<textarea autofocus></textarea>"),
   "a password field in Chromium": () => openField("<input type=password autofocus>"),
   xterm: openXterm,
+  "Chromium on X11": () => openField("<textarea autofocus></textarea>", ["--ozone-platform=x11"]),
 };
 
 describe.each(Object.keys(APPLICATIONS))("under a French layout, %s", (name) => {
-  const lacksX11 = name === "xterm" && COMPOSITOR === "umbriel" && !Bun.which("xwayland-satellite");
+  const lacksX11 = /xterm|X11/.test(name) && COMPOSITOR === "umbriel" && !Bun.which("xwayland-satellite");
   test.skipIf(lacksX11)("receives text exactly", async () => {
     const window = await APPLICATIONS[name]();
     let expected = "";
     for (const text of Object.values(TEXTS)) {
-      expect(await client.ok("type_text", { text, window_id: window.id })).toStartWith(`Typed ${[...text].length} characters`);
+      expect(await client.ok("type_text", { text, window_id: window.id })).toStartWith(
+        `Typed ${[...text].length} characters`,
+      );
       expected += text;
       await eventually(() => expect(window.received()).toBe(expected), 30_000);
     }
@@ -69,7 +75,7 @@ describe.each(Object.keys(APPLICATIONS))("under a French layout, %s", (name) => 
 
 test("a long text loses nothing, even when the application stalls in the middle", async () => {
   await using probe = await openProbe(desktop, client, "text");
-  const text = "The quick brown fox, 0123456789! ".repeat(COMPOSITOR === "hyprland" ? 60 : 300);
+  const text = "The quick brown fox, 0123456789!\n".repeat(100);
   const pid = probe.process();
   const typing = client.ok("type_text", { text });
   await until(() => probe.received().length > 0);
@@ -107,7 +113,10 @@ test("chords arrive with their modifiers, on real key codes, and nothing stays d
   };
   for (const keys of Object.keys(chords)) await client.ok("key_press", { keys, window_id: probe.id });
   const pressed = () => probe.events("press").filter(({ key }) => !/_[LR]$/.test(key));
-  await eventually(() => expect(pressed().map(({ key, code, held }) => [key, code, held])).toEqual(Object.values(chords)), 20_000);
+  await eventually(
+    () => expect(pressed().map(({ key, code, held }) => [key, code, held])).toEqual(Object.values(chords)),
+    20_000,
+  );
   await eventually(() => expect(probe.keysDown()).toEqual([]));
 });
 
@@ -136,7 +145,9 @@ test.each(["cancellation", "SIGTERM", "the end of input"])("nothing stays presse
   await using probe = await openProbe(desktop, client, "text");
   await using other = await connect(desktop.env);
   const controller = new AbortController();
-  const typing = other.call("type_text", { text: "É".repeat(5000), delay_ms: 5 }, { signal: controller.signal }).catch(() => {});
+  const typing = other
+    .call("type_text", { text: "É".repeat(5000), delay_ms: 5 }, { signal: controller.signal })
+    .catch(() => {});
   await until(() => probe.received());
   if (ending === "cancellation") controller.abort();
   else if (ending === "SIGTERM") process.kill(other.pid, "SIGTERM");

@@ -20,7 +20,10 @@ test("the first click of a new pointer arrives, at the point that was aimed at",
   await using probe = await openProbe(desktop, client);
   const text = await client.ok("mouse_click", { x: 101, y: 57, window_id: probe.id });
   expect(text).toStartWith(`Clicked left at (${probe.x + 101}, ${probe.y + 57}). Focus: window ${probe.id}`);
-  await eventually(() => expect(probe.events("button-press")).toMatchObject([{ button: 1, x: 101, y: 57, held: [] }]), 20_000);
+  await eventually(
+    () => expect(probe.events("button-press")).toMatchObject([{ button: 1, x: 101, y: 57, held: [] }]),
+    20_000,
+  );
 });
 
 test("buttons, double and triple clicks, modifiers and a click in place", async () => {
@@ -106,11 +109,15 @@ test("points outside a window, off the outputs, covered or hidden are refused", 
   expect(await client.fails("mouse_click", { x: 1920, y: 5 })).toContain("is on no output");
   expect(await client.fails("mouse_click", { x: 5 })).toContain("give both x and y");
   expect(await client.fails("mouse_click", { window_id })).toContain("give both x and y");
-  expect(await client.fails("mouse_drag", { from_x: 5, from_y: 5, to_x: -1, to_y: 5, window_id })).toContain("is outside");
+  expect(await client.fails("mouse_drag", { from_x: 5, from_y: 5, to_x: -1, to_y: 5, window_id })).toContain(
+    "is outside",
+  );
 
   const cover = await openFoot(desktop, client);
   await client.ok("toggle_fullscreen", { window_id: cover.id });
-  expect(await client.fails("mouse_click", { x: 300, y: 200, window_id })).toMatch(/is covered by window|is hidden|off its output/);
+  expect(await client.fails("mouse_click", { x: 300, y: 200, window_id })).toMatch(
+    /is covered by window|is hidden|off its output/,
+  );
   await client.ok("close_window", { window_id: cover.id });
   await client.ok("switch_workspace", { workspace: "2" });
   expect(await client.fails("mouse_click", { x: 300, y: 200, window_id })).toContain("is hidden");

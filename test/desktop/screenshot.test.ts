@@ -40,7 +40,9 @@ test("save_to writes exact pixels, and never replaces a file or follows a link",
   const path = join(desktop.home, "shots/new.png");
   const saved = readFileSync(path);
   const image = decode(saved);
-  expect([image.width, image.rgb(probe.x + 30, probe.y + 30), image.rgb(probe.x + 30, probe.y + probe.h - 30)]).toEqual([1920, [255, 0, 0], [0, 0, 255]]);
+  expect([image.width, image.rgb(probe.x + 30, probe.y + 30), image.rgb(probe.x + 30, probe.y + probe.h - 30)]).toEqual(
+    [1920, [255, 0, 0], [0, 0, 255]],
+  );
   expect(await client.fails("screenshot", { save_to: path, max_width: 10 })).toContain("never replaced");
   expect(readFileSync(path)).toEqual(saved);
   symlinkSync(join(desktop.home, "elsewhere"), join(desktop.home, "link.png"));
@@ -53,7 +55,9 @@ test("save_to writes exact pixels, and never replaces a file or follows a link",
 
 test("a wrong area is an error that names the right ones", async () => {
   expect(await client.fails("screenshot", { output: "DP-9" })).toContain("HEADLESS-1");
-  expect(await client.fails("screenshot", { region: { x: 5000, y: 0, width: 5, height: 5 } })).toContain("on no output");
+  expect(await client.fails("screenshot", { region: { x: 5000, y: 0, width: 5, height: 5 } })).toContain(
+    "on no output",
+  );
   expect(await client.fails("screenshot", { window_id: "nope" })).toContain(`window ${probe.id}`);
   expect(await client.fails("screenshot", { output: "HEADLESS-1", window_id: probe.id })).toContain("at most one");
 });
@@ -75,12 +79,16 @@ test("a title that changed since the last capture is noted", async () => {
   expect(await client.ok("screenshot", { window_id: foot.id })).not.toContain("title has changed");
   await client.ok("key_press", { keys: "Return" });
   await until(async () => (await client.json("get_active_window")).title === "Second");
-  expect(await client.ok("screenshot", { window_id: foot.id })).toContain('title has changed since the last capture, when it was "foot"');
+  expect(await client.ok("screenshot", { window_id: foot.id })).toContain(
+    'title has changed since the last capture, when it was "foot"',
+  );
 });
 
 test("while the screen is locked, input and window capture are refused", async () => {
   desktop.spawn("exec swaylock");
-  await eventually(async () => expect(await client.fails("screenshot", { window_id: probe.id })).toContain("screen is locked"));
+  await eventually(async () =>
+    expect(await client.fails("screenshot", { window_id: probe.id })).toContain("screen is locked"),
+  );
   for (const [tool, input] of [
     ["type_text", { text: "guess" }],
     ["key_press", { keys: "ctrl+u" }],

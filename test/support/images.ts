@@ -1,8 +1,13 @@
 /** Decodes an image with ffmpeg, which shares no code with the product. */
 export function decode(bytes) {
-  const { stdout } = Bun.spawnSync(["ffmpeg", "-v", "error", "-i", "-", "-f", "image2pipe", "-c:v", "ppm", "-pix_fmt", "rgb24", "-"], { stdin: bytes });
+  const { stdout } = Bun.spawnSync(
+    ["ffmpeg", "-v", "error", "-i", "-", "-f", "image2pipe", "-c:v", "ppm", "-pix_fmt", "rgb24", "-"],
+    { stdin: bytes },
+  );
   const [header, width, height] = /^P6\s(\d+) (\d+)\s255\s/.exec(stdout.toString("latin1", 0, 30));
-  const rgb = (x, y) => [...stdout.subarray(header.length + 3 * (Math.floor(y) * Number(width) + Math.floor(x))).subarray(0, 3)];
+  const rgb = (x, y) => [
+    ...stdout.subarray(header.length + 3 * (Math.floor(y) * Number(width) + Math.floor(x))).subarray(0, 3),
+  ];
   const names = ["black", "blue", "green", "cyan", "red", "magenta", "yellow", "white"];
   const colour = (x, y) => names[rgb(x, y).reduce((bits, value) => bits * 2 + (value > 127 ? 1 : 0), 0)];
   return { width: Number(width), height: Number(height), rgb, colour };

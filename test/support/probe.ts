@@ -29,9 +29,15 @@ export async function openProbe(desktop, client, kind = "canvas") {
   return {
     ...(await settledWindow(client, id)),
     events,
-    received: () => events("text").map(({ text }) => text).join(""),
+    received: () =>
+      events("text")
+        .map(({ text }) => text)
+        .join(""),
     /** The codes of the keys that are down, as far as it knows. */
-    keysDown: () => [...new Map(events("press", "release").map(({ code, type }) => [code, type]))].filter(([, type]) => type === "press"),
+    keysDown: () =>
+      [...new Map(events("press", "release").map(({ code, type }) => [code, type]))].filter(
+        ([, type]) => type === "press",
+      ),
     process: () => Number(Bun.spawnSync(["pgrep", "-f", `probe.py ${appId} ${log}`]).stdout),
     [Symbol.asyncDispose]: () => client.ok("close_window", { window_id: id }),
   };
