@@ -18,6 +18,8 @@ interface Planned extends Step {
 }
 
 const BETWEEN_STEPS = { quietMs: 150, limitMs: 1500 };
+/** A batch does not nest, and stays on one desktop. */
+const NEVER_STEPS = ["act", "use_desktop"];
 const LAST_LIMIT_MS = 3000;
 /** How the waits begin when their time ran out, which alone is no error but leaves a batch nothing to build on. */
 const TIMED_OUT = ["no match", NO_CHANGE];
@@ -69,9 +71,12 @@ export async function runBatch(
 function plan(call: Call, desktop: Desktop, { tool, arguments: input = {} }: StepRequest, index: number): Planned {
   try {
     const step = call.prepare(tool, input);
-    const { effect, name } = step.tool;
-    if (name === "act" || !(effect === "input" || effect === "control" || isWait(step))) {
+    const { effect, name, profile } = step.tool;
+    if (NEVER_STEPS.includes(name) || !(effect === "input" || effect === "control" || isWait(step))) {
       throw new Failure(`${name} is no input, window or wait tool. Call it by itself.`);
+    }
+    if (call.options.confirmLaunch && (profile === "full" || name === "run_action")) {
+      throw new Failure(`${name} may need the user's approval, which a batch cannot wait for. Call it by itself.`);
     }
     for (const [key, ref] of Object.entries(input)) {
       if (key.endsWith("ref") && ref !== null) knownReference(desktop, String(ref));

@@ -41,6 +41,10 @@ test("runs no step when any is invalid", () =>
     await client.fails("act", { steps: Array(101).fill(type("a")) });
     await using reader = await connect(desktop.env, { args: ["--profile", "read-only"] });
     expect(await reader.fails("act", { steps: [type("a")] })).toContain("no-exec profile");
+    await using careful = await connect(desktop.env, { args: ["--confirm-launch"] });
+    for (const held of [step("launch_app", { command: "foot" }), step("confirm_launch", { confirmation: "1" })]) {
+      expect(await careful.fails("act", { steps: [type("a"), held] })).toContain("Call it by itself");
+    }
     await expectTyped(foot, "");
   }));
 
