@@ -12,7 +12,10 @@ export interface Remote {
   interface: string;
 }
 
-/** How to send a value of type `v`: its signature, then the value. */
+/**
+ * How to send a value of type `v`: its signature, then the value. An `a{sv}` is a list of name and `Variant` pairs, or
+ * an object of bare strings, booleans and Buffers, whose types are inferred.
+ */
 export type Variant = [signature: string, value: unknown];
 
 export interface Limits {

@@ -1,0 +1,114 @@
+import { closeSync, openSync, rmSync, statSync, watch } from "node:fs";
+import type { Subprocess } from "bun";
+import { withDeadline } from "../../base/deadline";
+import { installAdvice } from "../../base/distribution";
+import { Failure, messageOf, quoted } from "../../base/failure";
+import { type Environment, findProgram } from "../../base/program";
+import { createVideo } from "./destination";
+import { FRAMES_PER_SECOND, type Framing, videoFilter } from "./framing";
+import { inspectVideo, type VideoFacts } from "./video-file";
+
+export interface RecorderPlan {
+  env: Environment;
+  framing: Framing;
+  seconds: number;
+  audio: boolean;
+}
+
+/** Fedora's FFmpeg has only the second. */
+const CODECS = ["libx264", "libopenh264"];
+const START_MS = 20_000;
+const FINISH_SECONDS = 6;
+/** The most that a crash of the recorder or the machine can lose. */
+const FRAGMENT_SECONDS = 4;
+
+/** Why nothing can be recorded here, with the remedy. */
+export function recorderProblem(env: Environment): string | undefined {
+  const packages = { "wf-recorder": "wf-recorder", setpriv: "util-linux", timeout: "coreutils" };
+  const missing = Object.entries(packages).find(([program]) => !findProgram(program, env));
+  return missing && `${missing[0]} is not installed: ${installAdvice(missing[1])}`;
+}
+
+function commandLine({ framing, seconds, audio }: RecorderPlan, codec: string): string[] {
+  return [
+    // Even if we are killed, the kernel interrupts `timeout`, which passes that on and kills a recorder that lingers.
+    ...["setpriv", "--pdeathsig", "INT", "timeout", "--foreground", "--signal=INT", `--kill-after=${FINISH_SECONDS}`],
+    String(seconds + START_MS / 1000),
+    "wf-recorder",
+    `--output=${framing.output.name}`,
+    `--filter=${videoFilter(framing, seconds)}`,
+    // A still screen would otherwise give no frames, and so no length.
+    "--no-damage",
+    // The one MP4 muxer that writes fragments unasked: wf-recorder passes no options to a muxer.
+    "--muxer=ismv",
+    `--codec=${codec}`,
+    `--codec-param=g=${FRAGMENT_SECONDS * FRAMES_PER_SECOND}`,
+    ...(audio ? ["--audio"] : []),
+    // Writing to a named file, FFmpeg would hold back 256 kB, which is minutes of a still screen.
+    "--file=pipe:3",
+  ];
+}
+
+/** One wf-recorder process and its files. */
+export class Recorder {
+  private readonly process: Subprocess;
+  private readonly log: string;
+  readonly path: string;
+
+  /** Resolves once the encoder has accepted the picture. */
+  static async start(plan: RecorderPlan, signal: AbortSignal, [codec = "", ...others] = CODECS): Promise<Recorder> {
+    const recorder = new Recorder(plan, codec);
+    try {
+      await recorder.headerWritten(signal);
+      return recorder;
+    } catch (error) {
+      const { lastWords } = await recorder.finish();
+      rmSync(recorder.path, { force: true });
+      signal.throwIfAborted();
+      if (others.length > 0 && lastWords.includes("find the given codec")) return Recorder.start(plan, signal, others);
+      throw new Failure(`Nothing is being recorded: ${messageOf(error)} It said: ${quoted(lastWords, 400)}`);
+    }
+  }
+
+  private constructor(plan: RecorderPlan, codec: string) {
+    const video = createVideo(new Date());
+    this.path = video.path;
+    this.log = video.path.replace(/mp4$/, "log");
+    const log = openSync(this.log, "w");
+    // In its own session, since a signal meant for our terminal would kill it with the last fragment unwritten.
+    this.process = Bun.spawn(commandLine(plan, codec), {
+      env: plan.env,
+      stdio: ["ignore", log, log, video.descriptor],
+      detached: true,
+    });
+    closeSync(log);
+    closeSync(video.descriptor);
+  }
+
+  get exited(): Promise<unknown> {
+    return this.process.exited;
+  }
+
+  private async headerWritten(signal: AbortSignal): Promise<void> {
+    const { promise, resolve, reject } = Promise.withResolvers<void>();
+    const check = (): void => void (statSync(this.path, { throwIfNoEntry: false })?.size && resolve());
+    const watcher = watch(this.path, check);
+    check();
+    this.exited.then(() => reject(new Error("wf-recorder stopped at once.")));
+    const late = `wf-recorder got no picture within ${START_MS / 1000} s; the output may be asleep.`;
+    await withDeadline(promise, START_MS, late, signal).finally(() => watcher.close());
+  }
+
+  /** Stops it, waits for it and checks what it wrote. */
+  async finish(): Promise<VideoFacts & { lastWords: string }> {
+    this.process.kill("SIGINT");
+    await this.exited;
+    const log = await Bun.file(this.log)
+      .slice(-400)
+      .text()
+      .catch(() => "");
+    rmSync(this.log, { force: true });
+    const facts = await inspectVideo(this.path).catch(() => ({ seconds: 0, bytes: 0, hasAudio: false }));
+    return { ...facts, lastWords: log.trim().split("\n").slice(-2).join(" ") };
+  }
+}
