@@ -12,8 +12,6 @@ import { selectWindow } from "./targets";
 import { watchUntil } from "./watch";
 import { snapshot, workspaceText } from "./workspaces";
 
-type Screen = Output & { powered?: boolean };
-
 const EFFECT_LIMIT_MS = 500;
 const PROGRAM_LIMIT_MS = 2000;
 const LISTED_CHANGES = 12;
@@ -39,8 +37,8 @@ export async function runAction(scope: Scope, action: Action): Promise<Result> {
 }
 
 /** An alias or a description may stand for any output, so a name that we do not know counts as all of them. */
-export function leavesNoScreen(outputs: readonly Screen[], name: string | undefined): boolean {
-  const isLit = ({ enabled, powered = true }: Screen): boolean => enabled && powered;
+export function leavesNoScreen(outputs: readonly Output[], name: string | undefined): boolean {
+  const isLit = ({ enabled, powered = true }: Output): boolean => enabled && powered;
   const named = outputs.find((output) => output.name === name);
   return !named || (isLit(named) && !outputs.some((output) => output !== named && isLit(output)));
 }
@@ -106,7 +104,7 @@ async function readFacts(desktop: Desktop): Promise<Facts> {
   const names = new Map(workspaces.map(({ id, name }) => [id, `workspace ${quoted(name)}`]));
   add("keyboard", "the keyboard", `with window ${windows.find(({ hasKeyboard }) => hasKeyboard)?.id ?? "none"}`);
   add("overview", "the overview", overview ? "open" : "closed");
-  for (const { name, enabled, powered = true, box, scale, transform } of outputs as Screen[]) {
+  for (const { name, enabled, powered = true, box, scale, transform } of outputs) {
     const state = enabled ? [powered ? "on" : "powered off", boxText(box), `scale ${scale}`, transform] : ["disabled"];
     add(`output ${name}`, `output ${name}`, ...state);
   }

@@ -47,7 +47,7 @@ export function terminalArgv(env: Environment, { appId, cwd, command }: Terminal
 function listedTerminals(env: Environment): string[] {
   const dataFolders = (env.XDG_DATA_DIRS || "/usr/local/share:/usr/share").split(":");
   const folders = [
-    configHome(),
+    env.XDG_CONFIG_HOME || configHome(),
     ...(env.XDG_CONFIG_DIRS || "/etc/xdg").split(":"),
     ...dataFolders.map((folder) => join(folder, "xdg-terminal-exec")),
   ];

@@ -115,6 +115,8 @@ export function switchTo(scope: Scope, workspaces: readonly Workspace[], destina
     read: () => focusedWorkspace(scope.desktop),
     holds: (focused) => isDestination(destination, focused),
     act: () => scope.desktop.compositor.switchWorkspace(destination.target),
+    // The pointer may be on another output than the focus, and it decides where the next window opens.
+    always: true,
     describe: (focused) => `on ${workspaceText(focused)}`,
     hint: "The screen may be locked. See list_workspaces.",
   });
@@ -122,7 +124,6 @@ export function switchTo(scope: Scope, workspaces: readonly Workspace[], destina
 
 /** Switches as a step of a larger change, and returns the workspace, which exists by then. */
 export async function enter(scope: Scope, workspaces: readonly Workspace[], to: Destination): Promise<Workspace> {
-  if (to.existing?.focused) return to.existing;
   await switchTo(scope, workspaces, to);
   const focused = await focusedWorkspace(scope.desktop);
   if (focused && isDestination(to, focused)) return focused;

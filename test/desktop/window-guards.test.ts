@@ -118,7 +118,8 @@ describe("run_action", () => {
     expect(existsSync(refused)).toBe(false);
   });
 
-  test.skipIf(lacks("dpms-off"))("turns off one output, but not the last", async () => {
+  // Headless sway accepts the command, but keeps its outputs on.
+  test.skipIf(COMPOSITOR === "sway" || lacks("dpms-off"))("turns off one output, but not the last", async () => {
     expect(await on.client.ok("run_action", { action: say.outputOff(on.side) })).toContain("now powered off");
     expect(await on.client.fails("run_action", { action: say.outputOff(on.main) })).toContain("enable_dangerous");
     await on.client.ok("run_action", { action: say.outputOff(on.side).replace("off", "on") });

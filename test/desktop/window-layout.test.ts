@@ -89,16 +89,26 @@ describe.skipIf(cannotPlace)("place_window", () => {
 });
 
 describe("swap_windows", () => {
-  test("exchanges two named windows, then neighbours", async () => {
+  async function openGrid() {
     const windows = await on.open("a", "b", "c", "d");
-    const [a, , , d] = windows;
     await on.client.ok("arrange_windows", { columns: 2, order: windows.map(({ id }) => id) });
+    return windows;
+  }
+
+  test.skipIf(lacks("window-swap-next"))("exchanges two named windows and no others", async () => {
+    const windows = await openGrid();
+    const [a, , , d] = windows;
     expect(await on.client.ok("swap_windows", { window_id: a.id, other_id: d.id })).toStartWith("confirmed");
     expect((await cells(windows, 2, 2)).join(" ")).toBe("2,2 1,2 2,1 1,1");
-    await on.client.ok("swap_windows", { window_id: a.id, direction: "up" });
-    expect((await cells(windows, 2, 2)).join(" ")).toBe("1,2 2,2 2,1 1,1");
-    expect(await on.client.fails("swap_windows", { window_id: a.id, direction: "up" })).toContain("no tiled neighbour");
-    expect(await on.client.fails("swap_windows", { window_id: a.id, other_id: a.id })).toContain("both are");
+  });
+
+  test("exchanges neighbours, and says when there is none", async () => {
+    const windows = await openGrid();
+    const [{ id }] = windows;
+    await on.client.ok("swap_windows", { window_id: id, direction: "down" });
+    expect((await cells(windows, 2, 2)).join(" ")).toBe("2,1 1,2 1,1 2,2");
+    expect(await on.client.fails("swap_windows", { window_id: id, direction: "left" })).toContain("no tiled neighbour");
+    expect(await on.client.fails("swap_windows", { window_id: id, other_id: id })).toContain("both are");
   });
 });
 
