@@ -29,18 +29,17 @@ export async function runAction(scope: Scope, action: Action): Promise<Result> {
       await requireDangerous("quitting the session");
       return quit(scope, action);
     case "turns-off-output":
-      if (leavesNoScreen(await scope.desktop.compositor.outputs(), action.output)) {
-        await requireDangerous("turning off the last output");
+      if (mayLeaveNoScreen(await scope.desktop.compositor.outputs(), action.output)) {
+        await requireDangerous("turning off what may be the last output");
       }
   }
   return sendAndCompare(scope, action);
 }
 
-/** An alias or a description may stand for any output, so a name that we do not know counts as all of them. */
-export function leavesNoScreen(outputs: readonly Output[], name: string | undefined): boolean {
-  const isLit = ({ enabled, powered = true }: Output): boolean => enabled && powered;
+/** An alias may stand for any output, and one whose power is not reported may be dark, so neither is trusted. */
+function mayLeaveNoScreen(outputs: readonly Output[], name: string | undefined): boolean {
   const named = outputs.find((output) => output.name === name);
-  return !named || (isLit(named) && !outputs.some((output) => output !== named && isLit(output)));
+  return !named || !outputs.some((output) => output !== named && output.enabled && output.powered);
 }
 
 async function closeByAction(scope: Scope, { effect, windowId, text, send }: Action): Promise<Result> {

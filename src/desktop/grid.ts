@@ -10,7 +10,7 @@ export interface Shape {
 }
 
 const PLEASANT_ASPECT = 1.4;
-const EMPTY_CELL_COST = 0.8;
+const EMPTY_CELL_COST = 1.5;
 const SMALLEST_CELL = 100;
 
 /** Fills in what `forced` leaves open, so that `count` cells have a pleasant shape and few stay empty. */

@@ -1,27 +1,16 @@
-import { readFileSync } from "node:fs";
+import { ancestors, programOf, readProcessFile } from "../base/processes";
 import type { Desktop } from "./desktop";
 import type { Window } from "./model";
 
-export interface Ancestor {
+interface Ancestor {
   pid: number;
   /** The app id that its windows are likely to have. */
   name: string;
 }
 
-/** The processes above `pid`, nearest first, without init. */
-function ancestorsOf(pid: number): Ancestor[] {
-  const parent = Number(/^PPid:\s*(\d+)$/m.exec(processFile(pid, "status"))?.[1]);
-  if (!(parent > 1)) return [];
-  const chosen = /\0(?:--app-id|--class)[=\0]([^\0]+)/.exec(processFile(parent, "cmdline"))?.[1];
-  return [{ pid: parent, name: chosen ?? processFile(parent, "comm").trim() }, ...ancestorsOf(parent)];
-}
-
-function processFile(pid: number, name: string): string {
-  try {
-    return readFileSync(`/proc/${pid}/${name}`, "utf8");
-  } catch {
-    return ""; // It has exited, or /proc hides other users' processes.
-  }
+function named(pid: number): Ancestor {
+  const chosen = /\0(?:--app-id|--class)[=\0]([^\0]+)/.exec(readProcessFile(pid, "cmdline") ?? "")?.[1];
+  return { pid, name: chosen ?? programOf(pid) };
 }
 
 /** Knows the window in which the agent runs: that of the nearest ancestor process that has any. */
@@ -56,7 +45,7 @@ function goesBy(appId: string, name: string): boolean {
   return name !== "" && `.${appId}`.toLowerCase().endsWith(`.${name.toLowerCase()}`);
 }
 
-const createHost = (): Host => new Host(ancestorsOf(process.pid));
+const createHost = (): Host => new Host(ancestors().map(named));
 
 export function hostOf(desktop: Desktop): Host {
   return desktop.once(createHost);

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { shellCommand } from "../../src/base/program";
 import { connect, SERVER } from "../support/client";
 import { COMPOSITOR, startDesktop } from "../support/desktop";
-import { openWindow, uniqueName } from "../support/programs";
+import { openWindow, recordingScript, textOf, uniqueName } from "../support/programs";
 import { until } from "../support/until";
 import { lacks, sharedDesktop } from "../support/windows";
 
@@ -42,10 +42,12 @@ const say = {
 async function hostedIn(terminal, args = []) {
   const [input, output] = ["in", "out"].map((name) => join(on.desktop.home, uniqueName(name)));
   Bun.spawnSync(["mkfifo", input, output]);
-  const script = `${shellCommand([...SERVER, ...args])} < ${input} > ${output}; sleep 1000`;
+  const typed = join(on.desktop.home, uniqueName("typed"));
+  const script = `${shellCommand([...SERVER, ...args])} < ${input} > ${output} & ${recordingScript(typed)}`;
   const window = await openWindow(on.desktop, on.client, [...terminal, "sh", "-c", script]);
   const agent = await connect(on.desktop.env, { command: ["sh", "-c", `cat ${output} & exec cat > ${input}`] });
-  return Object.assign(agent, { window });
+  await until(() => existsSync(typed));
+  return Object.assign(agent, { window, received: () => textOf(typed) });
 }
 
 describe("the agent's own window", () => {
@@ -66,6 +68,25 @@ describe("the agent's own window", () => {
     }
     expect(await agent.ok("run_action", { action: say.close(other.id) })).toEndWith("now closed.");
     expect((await agent.json("list_windows")).map((window) => window.id)).toEqual([id]);
+  });
+
+  test("gets no keys or clicks, unless the user allows it", async () => {
+    await using agent = await hostedIn(["foot", "--app-id=host"]);
+    await agent.ok("focus_window", { window_id: "self" });
+    for (const [tool, input] of [
+      ["type_text", { text: "yes" }],
+      ["key_press", { keys: "enter" }],
+      ["mouse_click", { window_id: "self", x: 50, y: 50 }],
+      ["mouse_click", { x: 960, y: 540 }],
+    ]) {
+      expect(await agent.fails(tool, input)).toContain("--allow-host-input");
+    }
+    await on.client.ok("type_text", { text: "from outside" });
+    expect(await until(agent.received)).toStartWith("f");
+    await using allowed = await hostedIn(["foot", "--app-id=allowed"], ["--allow-host-input"]);
+    await allowed.ok("focus_window", { window_id: "self" });
+    await allowed.ok("type_text", { text: "yes" });
+    await until(() => allowed.received() === "yes");
   });
 
   test("later windows of a single-instance terminal can be closed, but their process cannot be killed", async () => {

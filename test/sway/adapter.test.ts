@@ -7,7 +7,7 @@ import { shellCommand } from "../../src/base/program";
 import { createSway } from "../../src/compositors/sway";
 import { connect } from "../support/client";
 import { startDesktop } from "../support/desktop";
-import { openFoot, textOf, uniqueName } from "../support/programs";
+import { openFoot, recordingScript, textOf, uniqueName } from "../support/programs";
 import { eventually, until } from "../support/until";
 import { sharedDesktop } from "../support/windows";
 
@@ -85,6 +85,39 @@ test("a grid is built from nested tabs, and placing keeps the border and its tit
   expect(detail).toMatchObject({ x: 300, y: 200, border: "normal", current_border_width: 3, marks: [] });
 });
 
+describe("a window's box is where its content is", () => {
+  /** A terminal that reports clicks in pixels from its corner. */
+  async function openReporting() {
+    const path = join(on.desktop.home, uniqueName("clicks"));
+    const script = `printf '\\033[?1000h\\033[?1016h'; ${recordingScript(path)}`;
+    const window = await openFoot(on.desktop, on.client, script, { options: ["--override=pad=0x0"] });
+    await until(() => existsSync(path));
+    return { ...window, lastClick: () => /(\d+;\d+)m$/.exec(textOf(path))?.[1] };
+  }
+
+  test.each(
+    [
+      ["border normal 3"],
+      ["border pixel 7"],
+      ["border none"],
+      ["border pixel 7", "layout tabbed"],
+      ["border normal 3", "layout stacking"],
+      ["border pixel 7", "fullscreen enable"],
+      ["border normal 3", "floating enable"],
+      ["border pixel 7", "hide_edge_borders both"],
+    ].map((commands) => [commands.join("; ")]),
+  )("%s", async (commands) => {
+    await on.open("other");
+    const window = await openReporting();
+    const sway = (text) => Bun.spawnSync(["swaymsg", text], { env: on.desktop.env });
+    sway(`hide_edge_borders none; ${commands}`);
+    await eventually(async () => {
+      await on.client.ok("mouse_click", { window_id: window.id, x: 40, y: 60 });
+      expect(await until(window.lastClick, 1000)).toBe("41;61");
+    }, 10_000);
+  });
+});
+
 test("kill on a container, which would close every window in it, is refused", async () => {
   await on.open("a", "b");
   await on.client.ok("run_action", { action: "focus parent" });
@@ -97,7 +130,7 @@ test("what sway lacks is said, and its last output stays on", async () => {
   await using desktop = await startDesktop({ compositor: "sway" });
   await using client = await connect(desktop.env);
   for (const action of ["output HEADLESS-1 disable", "output * dpms off", "output - toggle"]) {
-    expect(await client.fails("run_action", { action })).toContain("turning off the last output");
+    expect(await client.fails("run_action", { action })).toContain("the last output");
   }
 });
 

@@ -8,8 +8,8 @@ const OUTPUTS = [
 ];
 
 // What the early Umbriel that can run in tests is unable to do.
-describe.each(["mid", "typed"])("window tools on the %s stand-in", (era) => {
-  async function start() {
+describe("window tools on the stand-in for the newest Umbriel", () => {
+  async function start(era = "typed") {
     const stack = new AsyncDisposableStack();
     const { model, env } = stack.use(await startStandIn(era, OUTPUTS));
     const far = model.open("far", { workspace: model.output("DP-2").shown });
@@ -42,10 +42,15 @@ describe.each(["mid", "typed"])("window tools on the %s stand-in", (era) => {
 
   test("turns off one output, but not the last", async () => {
     await using on = await start();
-    await on.client.call("run_action", { action: "dpms-off:DP-2" });
+    expect(await on.client.ok("run_action", { action: "dpms-off:DP-2" })).toContain("now powered off");
     for (const action of ["dpms-off:DP-1", "dpms-off", "output-disable:DP-1"]) {
       expect(await on.client.fails("run_action", { action })).toContain("enable_dangerous");
     }
     expect(on.model.outputs.map(({ powered }) => powered)).toEqual([true, false]);
+  });
+
+  test("turns off no output where it cannot tell which are lit", async () => {
+    await using on = await start("mid");
+    expect(await on.client.fails("run_action", { action: "dpms-off:DP-2" })).toContain("enable_dangerous");
   });
 });

@@ -8,7 +8,6 @@ import { Rect, readTree, windowsIn } from "./tree";
 
 const Workspaces = v.array(
   v.object({
-    id: v.number(),
     name: v.string(),
     num: v.number(),
     output: v.string(),
@@ -67,7 +66,8 @@ export function swayQueries(ipc: SwayIpc, socketPath: string): Queries {
 
 async function workspaces(ipc: SwayIpc): Promise<Workspace[]> {
   return (await ipc.request("workspaces", Workspaces)).map((raw) => ({
-    id: String(raw.id),
+    // Names are unique, and the number that sway calls an id would pass for a workspace's own.
+    id: raw.name,
     name: raw.name,
     index: raw.num >= 0 ? raw.num : undefined,
     output: raw.output,
@@ -94,7 +94,7 @@ async function outputs(ipc: SwayIpc): Promise<Output[]> {
       scale: raw.scale && raw.scale > 0 ? raw.scale : 1,
       transform: WAYLAND_TRANSFORMS[transform] ?? transform,
       mode: mode && { width: mode.width, height: mode.height, refreshHz: mode.refresh / 1000 },
-      activeWorkspaceId: shown && String(shown.id),
+      activeWorkspaceId: shown?.name,
       raw,
     };
   });

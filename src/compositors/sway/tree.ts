@@ -93,7 +93,7 @@ function toWindow(located: Located): Window {
     title: node.name ?? "",
     pid: node.pid && node.pid > 0 ? node.pid : undefined,
     output: minimized ? undefined : (output?.name ?? undefined),
-    workspaceId: minimized ? undefined : String(workspace?.id),
+    workspaceId: minimized ? undefined : (workspace?.name ?? undefined),
     box: contentBox(located),
     visible: node.visible ?? false,
     floating: outermost.type === "floating_con",
