@@ -29,6 +29,7 @@ async function toolRows(report, { client, desktop }, label, [a, b]) {
   const row = async (tool, input, target = {}) =>
     report.row(`${tool}, ${label}`, await measure((run) => client.ok(tool, input(run))), target);
   const plain = label.startsWith("2 ") ? { atMost: 10 } : {};
+  await client.ok("arrange_windows", { workspace: "1", columns: 2, order: [a.id, b.id] });
   await client.ok("focus_window", { window_id: b.id });
   const swaymsg = (run) =>
     Bun.spawn(["swaymsg", `[con_id=${either(run, a, b).id}] focus`], { env: desktop.env }).exited;
@@ -45,7 +46,6 @@ async function toolRows(report, { client, desktop }, label, [a, b]) {
   await row("toggle_floating", () => ({ window_id: b.id }));
   await row("place_window", (run) => ({ window_id: b.id, position: either(run, "top_left", "right") }));
   await client.ok("toggle_floating", { window_id: b.id, state: false });
-  await client.ok("arrange_windows", { columns: 2, order: [a.id, b.id] });
   await row("wait_for_window", () => ({ window_id: a.id }));
   await row("list_actions", () => ({}));
 }
@@ -104,6 +104,7 @@ export default async (report) => {
 
   await gridRow(report, bench, agent);
   await closingRows(report, bench);
+  await client.ok("switch_workspace", { workspace: "1" });
   const pair = [await openFoot(desktop, client), await openFoot(desktop, client)];
   report.row("list_windows, 2 windows", await list());
   await toolRows(report, bench, "2 windows", pair);
