@@ -1,4 +1,4 @@
-import { Failure, quoted } from "../base/failure";
+import { Failure, messageOf, quoted } from "../base/failure";
 import { boxText } from "../base/geometry";
 import { type Result, verdict } from "../base/reply";
 import { requireDangerous } from "../base/settings";
@@ -55,18 +55,19 @@ async function closeByAction(scope: Scope, { effect, windowId, text, send }: Act
 }
 
 async function quit({ desktop: { compositor }, signal }: Scope, action: Action): Promise<Result> {
+  let hint = "It may be asking the user: do not send it again.";
   const { held } = await watchUntil(compositor, {
     read: () => compositor.windows().catch(() => undefined),
     holds: (windows) => windows === undefined,
-    // The compositor may go before it replies.
-    act: () => action.send().catch(() => {}),
+    // The compositor may go before it replies, so an error counts only if it stays.
+    act: () =>
+      action.send().catch((error) => {
+        hint = messageOf(error);
+      }),
     signal,
   });
   if (held) return verdict("confirmed", `${compositor.name} was running; now it no longer answers.`);
-  return verdict(
-    "not_confirmed",
-    `${compositor.name} is still running. It may be asking the user: do not send it again.`,
-  );
+  return verdict("not_confirmed", `${compositor.name} is still running. ${hint}`);
 }
 
 async function sendAndCompare({ desktop, signal }: Scope, action: Action): Promise<Result> {

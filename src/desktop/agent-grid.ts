@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { Failure, messageOf, quoted } from "../base/failure";
+import { Failure, quoted } from "../base/failure";
 import { boxText } from "../base/geometry";
 import { shellCommand } from "../base/program";
 import { type Result, verdict } from "../base/reply";
@@ -17,6 +17,7 @@ import {
   destinationOf,
   destinationText,
   enter,
+  NEXT_EMPTY,
   type Snapshot,
   selectWorkspace,
   snapshot,
@@ -42,7 +43,7 @@ export interface Grid {
 export async function prepareGrid(desktop: Desktop, request: AgentRequest & WorkspaceChoice): Promise<Grid> {
   const { env } = desktop;
   const state = await snapshot(desktop);
-  const destination = selectWorkspace(state, { workspace: "next_empty", ...request });
+  const destination = selectWorkspace(state, { output: request.output, workspace: request.workspace ?? NEXT_EMPTY });
   const existing = laidOut(desktop, state.windows, destination.existing);
   const plan = planAgents(request, existing, destination.output.usable, env);
   const batch = randomBytes(3).toString("hex");
@@ -79,7 +80,7 @@ export async function openGrid(scope: Scope, grid: Grid, stay: boolean): Promise
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     const left = `These terminals opened and still run, so do not repeat the call: ${windowsText(opened)}.`;
-    return verdict("not_confirmed", `the grid was not laid out. ${messageOf(error)} ${left}`);
+    return verdict("not_confirmed", `the grid was not laid out. ${error.message} ${left}`);
   }
 }
 
@@ -117,7 +118,7 @@ async function layOut(scope: Scope, grid: Grid, workspace: Workspace, opened: Wi
     const place = cellName(cells.indexOf(before), plan);
     return `${place}: window ${now.id} (${quoted(now.appId)}), ${boxText(now.box)}${fault ? `, but ${fault}` : ""}`;
   });
-  const headline = `opened ${terminals.size} of ${terminals.size} terminals in a ${arranged.summary}.`;
+  const headline = `opened ${terminals.size} of the windows in a ${arranged.summary}.`;
   const hint = arranged.held ? [] : [`${MISFIT_HINT} Use arrange_windows: the agents are running.`];
   return verdict(arranged.held ? "confirmed" : "not_confirmed", [headline, ...lines, ...hint].join("\n"));
 }

@@ -32,12 +32,14 @@ export interface Arranged {
   cells: { before: Window; now: Window; fault?: string }[];
 }
 
-/** Windows that we floated into cells. They stand in for tiled ones until they are placed or tiled again. */
+/** Windows that we floated into cells. They stand in for tiled ones for as long as they stay there. */
 const createFloated = (): Map<string, Box> => new Map();
 
 /** The windows that a workspace's layout holds, in reading order. */
 export function laidOut(desktop: Desktop, windows: readonly Window[], workspace: Workspace | undefined): Window[] {
   const floated = desktop.once(createFloated);
+  const open = new Set(windows.map(({ id }) => id));
+  for (const id of floated.keys()) if (!open.has(id)) floated.delete(id);
   const inCell = ({ id, box }: Window): boolean => {
     const cell = floated.get(id);
     return cell !== undefined && fillsCell(box, cell);

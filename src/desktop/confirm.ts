@@ -30,9 +30,9 @@ export async function confirm<State>({ desktop, signal }: Scope, change: Change<
   const act = (): Promise<unknown> => Promise.try(() => change.act?.()).catch((error) => explain(error, change));
   const { held, state } = await watchUntil(desktop.compositor, { ...change, act, signal });
   const now = describe(state);
-  const measured = now === was ? `${subject} is still ${was}.` : `${subject} was ${was}; now ${now}.`;
-  if (!held) return verdict("not_confirmed", `${measured} ${change.hint}`);
-  return now === was ? unchanged : verdict("confirmed", measured);
+  if (held && now === was && change.holds(before)) return unchanged;
+  const measured = now === was && !held ? `${subject} is still ${was}.` : `${subject} was ${was}; now ${now}.`;
+  return held ? verdict("confirmed", measured) : verdict("not_confirmed", `${measured} ${change.hint}`);
 }
 
 /** A change of several steps can fail half way, and the failure must then say how far it got. */

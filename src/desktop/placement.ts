@@ -97,8 +97,13 @@ export async function floatAt(scope: Scope, start: Window, box: Box, output: Out
 }
 
 export function stateText({ fullscreen, floating, pinned, minimized }: Window): string {
-  const state = minimized ? "minimized" : fullscreen ? "fullscreen" : floating ? "floating" : "tiled";
-  return pinned ? `${state} and pinned` : state;
+  const states = [
+    floating ? "floating" : "tiled",
+    fullscreen && "fullscreen",
+    pinned && "pinned",
+    minimized && "minimized",
+  ];
+  return states.filter(Boolean).join(" and ");
 }
 
 export function placeText(window: Window): string {

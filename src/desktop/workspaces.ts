@@ -5,6 +5,8 @@ import type { WorkspaceTarget } from "./controls";
 import type { Desktop } from "./desktop";
 import { type Output, type Window, type Workspace, windowText } from "./model";
 
+export const NEXT_EMPTY = "next_empty";
+
 export interface Snapshot {
   windows: Window[];
   workspaces: Workspace[];
@@ -24,21 +26,26 @@ export interface Destination {
   output: Output;
 }
 
-export async function snapshot({ compositor }: Desktop): Promise<Snapshot> {
+/** Listing windows is the dearest query, so a caller that needs none can leave them out. */
+export async function snapshot({ compositor }: Desktop, withWindows = true): Promise<Snapshot> {
   const [windows, workspaces, outputs] = await Promise.all([
-    compositor.windows(),
+    withWindows ? compositor.windows() : [],
     compositor.workspaces(),
     compositor.outputs(),
   ]);
   return { windows, workspaces, outputs };
 }
 
-export function workspaceText(workspace: Pick<Workspace, "name" | "output"> | undefined): string {
-  return workspace ? `workspace ${quoted(workspace.name)} of ${workspace.output}` : "no workspace";
+/** Names can pass from one workspace to another as they are renumbered, so an id that differs is given too. */
+export function workspaceText(workspace: Pick<Workspace, "id" | "name" | "output"> | undefined): string {
+  if (!workspace) return "no workspace";
+  const { id, name, output } = workspace;
+  return `workspace ${quoted(name)} of ${output}${id === name ? "" : ` (id ${quoted(id)})`}`;
 }
 
 export function destinationText({ existing, target, output }: Destination): string {
-  return workspaceText(existing ?? { name: String(target.workspace), output: output.name });
+  const name = String(target.workspace);
+  return workspaceText(existing ?? { id: name, name, output: output.name });
 }
 
 /** The enabled output of this name, or the focused one. */
@@ -74,7 +81,7 @@ export function destinationOf(outputs: readonly Output[], existing: Workspace): 
 }
 
 function selector({ workspaces, windows }: Snapshot, text: string | undefined, output: Output): number | string {
-  if (text !== undefined && text !== "next_empty") return /^\d{1,9}$/.test(text) ? Number(text) : text;
+  if (text !== undefined && text !== NEXT_EMPTY) return /^\d{1,9}$/.test(text) ? Number(text) : text;
   const own = workspaces.filter((workspace) => workspace.output === output.name);
   const occupied = new Set(windows.filter(({ pinned }) => !pinned).map(({ workspaceId }) => workspaceId));
   const found = own.find(({ id, index, active }) => (text ? index !== undefined && !occupied.has(id) : active));

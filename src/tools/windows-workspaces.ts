@@ -1,6 +1,14 @@
 import { confirm } from "../desktop/confirm";
 import { selectWindow } from "../desktop/targets";
-import { focusedWorkspace, moveTo, selectWorkspace, snapshot, switchTo, workspaceText } from "../desktop/workspaces";
+import {
+  focusedWorkspace,
+  moveTo,
+  NEXT_EMPTY,
+  selectWorkspace,
+  snapshot,
+  switchTo,
+  workspaceText,
+} from "../desktop/workspaces";
 import { described, flag, name } from "./schemas";
 import { defineTool, type Tool } from "./tool";
 import { scopeOf, windowTarget, workspaceTarget } from "./window-target";
@@ -13,7 +21,7 @@ const switchWorkspace = defineTool({
   input: workspaceTarget,
   async run(choice, call) {
     const scope = await scopeOf(call);
-    const state = await snapshot(scope.desktop);
+    const state = await snapshot(scope.desktop, choice.workspace === NEXT_EMPTY);
     return switchTo(scope, state.workspaces, selectWorkspace(state, choice));
   },
 });

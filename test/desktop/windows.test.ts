@@ -91,10 +91,11 @@ describe("closing", () => {
 describe("toggles", () => {
   test.each(["fullscreen", "floating"])("%s flips, or takes a wanted state", async (key) => {
     const [window] = await on.open("toggled");
-    expect(await on.client.ok(`toggle_${key}`)).toMatch(new RegExp(`^confirmed: .* was tiled; now ${key}\\.$`));
+    const state = key === "floating" ? key : "tiled and fullscreen";
+    expect(await on.client.ok(`toggle_${key}`)).toMatch(new RegExp(`^confirmed: .* was tiled; now ${state}\\.$`));
     expect(await on.client.ok(`toggle_${key}`, { state: true })).toStartWith("unchanged");
     expect((await on.seen(window))[key]).toBe(true);
-    expect(await on.client.ok(`toggle_${key}`)).toEndWith(`was ${key}; now tiled.`);
+    expect(await on.client.ok(`toggle_${key}`)).toEndWith(`was ${state}; now tiled.`);
     expect(await on.client.ok(`toggle_${key}`, { state: false })).toStartWith("unchanged");
   });
 
@@ -138,6 +139,11 @@ describe("workspaces", () => {
     const { id } = await on.focusedWorkspace();
     expect(await on.seen(moved)).toMatchObject({ workspace: id, visible: true });
     expect(await on.seen(left)).toMatchObject({ workspace: left.workspace, visible: false });
+  });
+
+  test("a move is confirmed even when its workspace then takes the old one's number", async () => {
+    await on.open("alone");
+    expect(await on.client.ok("move_window_to_workspace", { workspace: "next_empty" })).toStartWith("confirmed");
   });
 
   test("moves a window to another output, and refuses one that does not exist", async () => {
