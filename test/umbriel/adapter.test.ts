@@ -300,7 +300,7 @@ test("an output is recognised under any of its names", async () => {
   expect(await output("output-disable 'Stand-in Monitor DP-2'")).toBe("DP-2");
   expect(await output("dpms-off")).toBeUndefined();
   model.outputs[0].powered = false;
-  expect(await umbriel.outputs()).toMatchObject([{ raw: { powered: false } }, {}]);
+  expect(await umbriel.outputs()).toMatchObject([{ powered: false }, { powered: true }]);
 });
 
 test("a reply that has changed shape is named", async () => {

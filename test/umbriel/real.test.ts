@@ -2,7 +2,9 @@ import { afterEach, describe, expect, test } from "bun:test";
 import { knownActions } from "../../src/compositors/umbriel/catalogue";
 import { discover } from "../../src/desktop/discovery";
 import { RunningDesktop } from "../../src/desktop/running-desktop";
+import { connect } from "../support/client";
 import { startDesktop } from "../support/desktop";
+import { openFoot } from "../support/programs";
 import { eventually, until } from "../support/until";
 
 const LEFT = { x: -1280, y: 0, width: 1280, height: 720 };
@@ -104,6 +106,20 @@ describe.skipIf(!process.env.UMBRIEL_BIN)("a real Umbriel (set UMBRIEL_BIN)", ()
       await umbriel.swap(await seen(first), await seen(second));
       await eventually(async () => expect(await strip()).toBe(after));
     }
+  });
+
+  test("a click straight after a scroll of the strip reaches the window it was meant for", async () => {
+    await using desktop = await startDesktop({ compositor: "umbriel" });
+    await using client = await connect(desktop.env);
+    const windows = [];
+    for (const _ of [1, 2, 3, 4]) windows.push(await openFoot(desktop, client));
+    for (const { id } of [windows[0], windows[3], windows[0]]) {
+      await client.ok("focus_window", { window_id: id });
+      expect(await client.ok("mouse_click", { window_id: id, x: 400, y: 400 })).toContain(`Focus: window ${id} `);
+    }
+    await client.ok("focus_window", { window_id: windows[1].id, warp_cursor: true });
+    await client.ok("focus_window", { window_id: windows[0].id });
+    expect(await client.ok("mouse_click")).toContain(`Focus: window ${windows[1].id} `);
   });
 
   test("lists only actions that the catalogue knows", async () => {

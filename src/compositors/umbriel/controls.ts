@@ -1,6 +1,6 @@
 import { Failure, quoted } from "../../base/failure";
+import type { Environment } from "../../base/program";
 import { Semaphore } from "../../base/semaphore";
-import type { CompositorLink } from "../../desktop/compositor";
 import type { Controls, Edge } from "../../desktop/controls";
 import type { Window } from "../../desktop/model";
 import { Aim } from "./aim";
@@ -22,7 +22,12 @@ const RESIZES: Record<Edge, [string, string]> = {
   down: ["window-modify-height-down", "window-modify-height"],
 };
 
-export function umbrielControls(ipc: UmbrielIpc, state: UmbrielState, link: CompositorLink): Controls {
+export function umbrielControls(
+  ipc: UmbrielIpc,
+  state: UmbrielState,
+  env: Environment,
+  warp: (window: Window) => Promise<void>,
+): Controls {
   const aim = new Aim(ipc, state);
   const arranger = new Arranger(ipc, state, aim);
   const turn = new Semaphore();
@@ -37,6 +42,7 @@ export function umbrielControls(ipc: UmbrielIpc, state: UmbrielState, link: Comp
   async function focus(window: Window, warpPointer: boolean): Promise<void> {
     if (warpPointer && (await ipc.tryAct("window-focus-warp", idOf(window)))) return;
     await ipc.act("window-focus", idOf(window));
+    if (warpPointer) await warp(window);
   }
 
   async function setFloating(window: Window, floating: boolean): Promise<void> {
@@ -107,10 +113,10 @@ export function umbrielControls(ipc: UmbrielIpc, state: UmbrielState, link: Comp
     overviewOpen: async () => parseReply(OverviewState, await ipc.snapshot(["overview"])).overview.open,
     setOverview: (open) => ipc.act(open ? "overview-open" : "overview-close"),
     async parseAction(text) {
-      const action = await userAction(text, ipc, state, link.env);
+      const action = await userAction(text, ipc, state, env);
       return { ...action, send: alone(action.send) };
     },
-    listActions: async () => parseActionHelp(await umbrielMsg(["--help"], link.env)),
+    listActions: async () => parseActionHelp(await umbrielMsg(["--help"], env)),
   };
 }
 

@@ -1,15 +1,22 @@
 import type { Compositor, CompositorLink } from "../../desktop/compositor";
 import { umbrielControls } from "./controls";
 import { UmbrielIpc } from "./ipc";
-import { UmbrielState, umbrielQueries } from "./state";
+import { Motion } from "./motion";
+import { umbrielQueries } from "./queries";
+import { UmbrielState } from "./state";
+import { warpPointer } from "./warp";
 
 export function createUmbriel(link: CompositorLink): Compositor {
-  const ipc = new UmbrielIpc(link.socketPath);
+  const motion = new Motion();
+  const ipc = new UmbrielIpc(link.socketPath, () => motion.acted());
   const state = new UmbrielState(ipc, link);
+  const queries = umbrielQueries(ipc, state, motion);
   return {
     name: "Umbriel",
-    ...umbrielQueries(ipc, state),
-    ...umbrielControls(ipc, state, link),
+    ...queries,
+    ...umbrielControls(ipc, state, link.env, (window) =>
+      queries.settle().then(() => warpPointer(window, queries, link)),
+    ),
     // Each request and subscription has a connection of its own.
     [Symbol.dispose]() {},
   };

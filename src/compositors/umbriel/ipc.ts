@@ -22,7 +22,10 @@ export class UmbrielIpc {
   private readonly missingEvents = new Set<string>();
   private knownSpelling?: Spelling;
 
-  constructor(path: string) {
+  constructor(
+    path: string,
+    private readonly acted: () => void,
+  ) {
     this.socket = new UmbrielSocket(path);
   }
 
@@ -101,5 +104,6 @@ export class UmbrielIpc {
         ? { cmd: "msg", arg: writeAction(action, "colon") }
         : { cmd: "action", action: action.name, ...action.args },
     );
+    this.acted();
   }
 }
