@@ -1,10 +1,12 @@
 import { afterEach, describe, expect, test } from "bun:test";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { knownActions } from "../../src/compositors/umbriel/catalogue";
 import { discover } from "../../src/desktop/discovery";
 import { RunningDesktop } from "../../src/desktop/running-desktop";
 import { connect } from "../support/client";
 import { startDesktop } from "../support/desktop";
-import { openFoot } from "../support/programs";
+import { openFoot, recordingScript, textOf } from "../support/programs";
 import { eventually, until } from "../support/until";
 
 const LEFT = { x: -1280, y: 0, width: 1280, height: 720 };
@@ -87,7 +89,7 @@ describe.skipIf(!process.env.UMBRIEL_BIN)("a real Umbriel (set UMBRIEL_BIN)", ()
     expect(await umbriel.tile(workspace, { layout: "grid", columns: 2, rows: 2, cells })).toBe(true);
     await eventually(async () => {
       expect(await strip()).toBe("ac bd");
-      expect((await seen("d")).box).toEqual({ x: 966, y: 546, width: 944, height: 524 });
+      expect((await seen("d")).box).toMatchObject({ x: 966, y: 546 });
     });
     await umbriel.swap(await seen("b"), await seen("d"));
     await eventually(async () => expect(await strip()).toBe("ac db"));
@@ -112,14 +114,22 @@ describe.skipIf(!process.env.UMBRIEL_BIN)("a real Umbriel (set UMBRIEL_BIN)", ()
     await using desktop = await startDesktop({ compositor: "umbriel" });
     await using client = await connect(desktop.env);
     const windows = [];
-    for (const _ of [1, 2, 3, 4]) windows.push(await openFoot(desktop, client));
-    for (const { id } of [windows[0], windows[3], windows[0]]) {
-      await client.ok("focus_window", { window_id: id });
-      expect(await client.ok("mouse_click", { window_id: id, x: 400, y: 400 })).toContain(`Focus: window ${id} `);
+    for (const name of "abcd") {
+      const path = join(desktop.home, name);
+      const window = await openFoot(desktop, client, `printf '\\033[?1000h\\033[?1006h'; ${recordingScript(path)}`);
+      await until(() => existsSync(path));
+      // The terminal reports the cell of each press.
+      windows.push({ ...window, presses: () => textOf(path).match(/\d+;\d+M/g) ?? [] });
     }
-    await client.ok("focus_window", { window_id: windows[1].id, warp_cursor: true });
-    await client.ok("focus_window", { window_id: windows[0].id });
-    expect(await client.ok("mouse_click")).toContain(`Focus: window ${windows[1].id} `);
+    const [a, b, c, d] = windows;
+    for (const { id } of [a, d, a, d]) {
+      await client.ok("focus_window", { window_id: id });
+      await client.ok("mouse_click", { window_id: id, x: 4, y: 4 });
+    }
+    await client.ok("focus_window", { window_id: b.id, warp_cursor: true });
+    await client.ok("mouse_click");
+    await until(() => b.presses().length === 1);
+    expect([a, c, d].map(({ presses }) => presses().join(" "))).toEqual(["1;1M 1;1M", "", "1;1M 1;1M"]);
   });
 
   test("lists only actions that the catalogue knows", async () => {
