@@ -2,7 +2,7 @@ import { lazyLibrary } from "./library";
 
 const CASE_INSENSITIVE = 1;
 
-const libxkbcommon = lazyLibrary(
+export const libxkbcommon = lazyLibrary(
   "libxkbcommon.so.0",
   { arch: "libxkbcommon", debian: "libxkbcommon0", fedora: "libxkbcommon" },
   {

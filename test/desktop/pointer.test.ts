@@ -47,9 +47,9 @@ test("buttons, double and triple clicks, modifiers and a click in place", async 
   ]);
 });
 
-test("scrolling sends whole notches in all four directions", async () => {
+test("scrolling sends whole notches", async () => {
   await using probe = await openProbe(desktop, client);
-  const turns = { down: 3, up: 1, right: 2, left: 12 };
+  const turns = { down: 3, up: 12 };
   for (const [direction, amount] of Object.entries(turns)) {
     await client.ok("mouse_scroll", { direction, amount, x: 50, y: 50, window_id: probe.id });
   }
@@ -63,13 +63,13 @@ describe("in Chromium", () => {
     const opened = await openPage(
       desktop,
       client,
-      `<body style="margin:0;height:9000px">
+      `<body style="margin:0;width:9000px;height:9000px">
       <div id=source draggable=true style="position:fixed;left:0;top:0;width:200px;height:400px;background:red">drag</div>
       <div id=target style="position:fixed;left:300px;top:0;width:200px;height:400px;background:blue"></div>
       <script>source.ondragstart = (event) => event.dataTransfer.setData("text/plain", "parcel");
       target.ondragenter = target.ondragover = (event) => event.preventDefault();
       target.ondrop = (event) => { event.preventDefault(); report(event.dataTransfer.getData("text/plain")); };
-      onscrollend = () => report(scrollY);</script>`,
+      onscrollend = () => report([scrollX, scrollY]);</script>`,
     );
     page = { ...opened, ...(await settledWindow(client, opened.id)) };
   });
@@ -80,9 +80,13 @@ describe("in Chromium", () => {
     await eventually(() => expect(page.reports).toEqual(["parcel"]), 20_000);
   });
 
-  test("three notches move a page as far as a real wheel does", async () => {
+  test("three notches move a page as far as a real wheel does, sideways too", async () => {
     await client.ok("mouse_scroll", { x: 250, y: 300, window_id: page.id });
-    await eventually(() => expect(page.reports.at(-1)).toBeGreaterThanOrEqual(150), 20_000);
+    await eventually(() => expect(page.reports.at(-1)[1]).toBeGreaterThanOrEqual(150), 20_000);
+    await client.ok("mouse_scroll", { direction: "right" });
+    await eventually(() => expect(page.reports.at(-1)[0]).toBeGreaterThanOrEqual(150), 20_000);
+    await client.ok("mouse_scroll", { direction: "left" });
+    await eventually(() => expect(page.reports.at(-1)[0]).toBe(0), 20_000);
   });
 });
 
