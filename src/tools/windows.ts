@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { Failure } from "../base/failure";
-import { closeWindow, killWindow } from "../desktop/closing";
+import { type Closing, closeWindow, killWindow } from "../desktop/closing";
 import { confirm, confirmWindow, stillOpen } from "../desktop/confirm";
 import { type Window, windowText } from "../desktop/model";
 import { stateText } from "../desktop/placement";
@@ -38,31 +38,20 @@ const focusWindow = defineTool({
   },
 });
 
-const close = defineTool({
-  name: "close_window",
-  description: "Ask a window (default: focused) to close. Reports a dialog it raises.",
-  profile: "no-exec",
-  effect: "control",
-  destructive: true,
-  input: windowTarget,
-  async run(target, call) {
-    const { window, windows, ...scope } = await targetWindow(call, target);
-    return closeWindow(scope, window, windows, () => scope.desktop.compositor.close(window));
-  },
-});
-
-const kill = defineTool({
-  name: "kill_window",
-  description: "Kill a window's process, with all its windows and unsaved work. Prefer close_window.",
-  profile: "no-exec",
-  effect: "control",
-  destructive: true,
-  input: windowTarget,
-  async run(target, call) {
-    const { window, windows, ...scope } = await targetWindow(call, target);
-    return killWindow(scope, window, windows, () => scope.desktop.compositor.kill(window));
-  },
-});
+function ending(verb: "close" | "kill", end: Closing, description: string): Tool {
+  return defineTool({
+    name: `${verb}_window`,
+    description,
+    profile: "no-exec",
+    effect: "control",
+    destructive: true,
+    input: windowTarget,
+    async run(target, call) {
+      const { window, windows, ...scope } = await targetWindow(call, target);
+      return end(scope, window, windows, () => scope.desktop.compositor[verb](window));
+    },
+  });
+}
 
 function toggle(key: "fullscreen" | "floating", setter: "setFullscreen" | "setFloating"): Tool {
   return defineTool({
@@ -102,8 +91,8 @@ const wait = defineTool({
 
 export const windowTools: Tool[] = [
   focusWindow,
-  close,
-  kill,
+  ending("close", closeWindow, "Ask a window (default: focused) to close. Reports a dialog it raises."),
+  ending("kill", killWindow, "Kill a window's process, with all its windows and unsaved work. Prefer close_window."),
   toggle("fullscreen", "setFullscreen"),
   toggle("floating", "setFloating"),
   wait,

@@ -95,7 +95,7 @@ describe("swap_windows", () => {
     return windows;
   }
 
-  test.skipIf(lacks("window-swap-next"))("exchanges two named windows and no others", async () => {
+  test("exchanges two named windows and no others", async () => {
     const windows = await openGrid();
     const [a, , , d] = windows;
     expect(await on.client.ok("swap_windows", { window_id: a.id, other_id: d.id })).toStartWith("confirmed");

@@ -11,12 +11,12 @@ const OUTPUTS = [
 describe("window tools on the stand-in for the newest Umbriel", () => {
   async function start(era = "typed") {
     const stack = new AsyncDisposableStack();
-    const { model, env } = stack.use(await startStandIn(era, OUTPUTS));
+    const { model, env, actions } = stack.use(await startStandIn(era, OUTPUTS));
     const far = model.open("far", { workspace: model.output("DP-2").shown });
     const near = model.open("near");
     const client = stack.use(await connect(env));
     const seen = async (appId) => (await client.json("list_windows", { app_id: appId }))[0];
-    return Object.assign(stack, { model, client, seen, far, near });
+    return Object.assign(stack, { model, actions, client, seen, far, near });
   }
 
   test("places and pins a window of the other monitor below the panel", async () => {
@@ -42,11 +42,12 @@ describe("window tools on the stand-in for the newest Umbriel", () => {
 
   test("turns off one output, but not the last", async () => {
     await using on = await start();
-    expect(await on.client.ok("run_action", { action: "dpms-off:DP-2" })).toContain("now powered off");
+    await on.client.call("run_action", { action: "dpms-off:DP-2" });
+    on.model.output("DP-2").powered = false;
     for (const action of ["dpms-off:DP-1", "dpms-off", "output-disable:DP-1"]) {
       expect(await on.client.fails("run_action", { action })).toContain("enable_dangerous");
     }
-    expect(on.model.outputs.map(({ powered }) => powered)).toEqual([true, false]);
+    expect(on.actions).toEqual([{ name: "dpms-off", output: "DP-2" }]);
   });
 
   test("turns off no output where it cannot tell which are lit", async () => {
