@@ -1,4 +1,5 @@
-import { createConnection, type Socket } from "node:net";
+import { StringDecoder } from "node:string_decoder";
+import type { Socket, SocketHandler } from "bun";
 import * as v from "valibot";
 import { sleep, withDeadline } from "../../base/deadline";
 import { errorCode, Failure, messageOf, quoted } from "../../base/failure";
@@ -27,7 +28,8 @@ type Line = v.InferOutput<typeof Line>;
 
 const LISTEN_BACKLOG = 4;
 const DEADLINE_MS = 2000;
-const BUSY_PAUSES_MS = [1, 4, 16, 64, 256, 0];
+const BUSY_PAUSES_MS = [1, 4, 16, 64, 256];
+const FROZEN = `Umbriel did not answer within ${DEADLINE_MS / 1000} s. It may be frozen, and may still do what was asked.`;
 const MAX_REQUEST_BYTES = 65_536;
 const MAX_LINE_LENGTH = 32 << 20;
 
@@ -44,7 +46,7 @@ export class UmbrielSocket {
       reply = line;
       return true;
     });
-    socket.destroy();
+    socket.terminate();
     if (!("ok" in reply)) throw new Failure("Umbriel's reply has neither a result nor an error.");
     return reply.ok;
   }
@@ -58,68 +60,72 @@ export class UmbrielSocket {
       else if (event) state[event] = data;
       return complete();
     });
-    if (changed) socket.once("close", changed);
-    return { state, [Symbol.dispose]: () => void socket.destroy() };
+    return { state, [Symbol.dispose]: () => socket.terminate() };
   }
 
   /** Sends the request and hands each line to `receive`. Resolves with the open socket once that returns true. */
   private async exchange(request: Request, receive: (line: Line) => boolean): Promise<Socket> {
     const text = `${JSON.stringify(request)}\n`;
     if (Buffer.byteLength(text) > MAX_REQUEST_BYTES) throw new Failure("Umbriel takes no request of over 64 KiB.");
-    const abandon = new AbortController();
-    const late = `Umbriel did not answer within ${DEADLINE_MS / 1000} s. It may be frozen, and may still do what was asked.`;
-    const attempts = async (): Promise<Socket> => {
-      for (const pause of BUSY_PAUSES_MS) {
-        abandon.signal.throwIfAborted();
-        const socket = await converse(this.path, text, receive, abandon.signal);
-        if (socket) return socket;
-        await sleep(pause, abandon.signal);
-      }
-      throw new Failure(`Umbriel takes no connection at ${this.path}. It has stopped or is frozen; nothing was sent.`);
+    let socket: Socket | undefined;
+    let abandoned = false;
+    const converse = async (): Promise<Socket> => {
+      if (abandoned) throw new Failure(FROZEN);
+      const { handlers, answered } = lineReader(receive);
+      socket = await this.connect(handlers);
+      if (abandoned) socket.terminate();
+      else socket.write(text);
+      await answered;
+      return socket;
     };
     try {
-      return await withDeadline(this.slots.run(attempts), DEADLINE_MS, late);
+      return await withDeadline(this.slots.run(converse), DEADLINE_MS, FROZEN);
     } catch (error) {
-      abandon.abort();
+      abandoned = true;
+      socket?.terminate();
       throw error;
+    }
+  }
+
+  /** Other clients can fill the listen queue. Bun reports that as ECONNREFUSED, like a dead socket. */
+  private async connect(handlers: SocketHandler<undefined>, pauses = BUSY_PAUSES_MS): Promise<Socket> {
+    try {
+      return await Bun.connect({ unix: this.path, socket: handlers });
+    } catch (error) {
+      const [pause, ...later] = pauses;
+      if (pause === undefined || errorCode(error) !== "ECONNREFUSED") {
+        throw new Failure(`Cannot reach Umbriel at ${this.path} (${messageOf(error)}). It may have stopped or frozen.`);
+      }
+      await sleep(pause);
+      return this.connect(handlers, later);
     }
   }
 }
 
-/** Resolves with undefined, having sent nothing, when the listen queue may be full. */
-function converse(
-  path: string,
-  text: string,
-  receive: (line: Line) => boolean,
-  signal: AbortSignal,
-): Promise<Socket | undefined> {
-  return new Promise((resolve, reject) => {
-    const socket = createConnection(path, () => socket.write(text)).setEncoding("utf8");
-    const abort = (): void => void socket.destroy();
-    signal.addEventListener("abort", abort);
-    let unfinished = "";
-    socket.on("data", (chunk: string) => {
-      const lines = chunk.split("\n");
+function lineReader(receive: (line: Line) => boolean): { handlers: SocketHandler<undefined>; answered: Promise<void> } {
+  const { promise: answered, resolve, reject } = Promise.withResolvers<void>();
+  const decoder = new StringDecoder();
+  let unfinished = "";
+  let complete = false;
+  const handlers: SocketHandler<undefined> = {
+    data(socket, chunk) {
+      const lines = decoder.write(chunk).split("\n");
       lines[0] = unfinished + lines[0];
       unfinished = lines.pop() ?? "";
       try {
         if (unfinished.length > MAX_LINE_LENGTH) throw new Failure("Umbriel's reply is over 32 MB long.");
-        for (const line of lines) if (line && receive(parseLine(line))) resolve(socket);
+        for (const line of lines) if (line) complete = receive(parseLine(line));
+        if (complete) resolve();
       } catch (error) {
         reject(error);
-        socket.destroy();
+        socket.terminate();
       }
-    });
-    socket.on("error", (error) => {
-      // Bun reports a full queue's EAGAIN as ECONNREFUSED, like a dead socket.
-      if (errorCode(error) === "ECONNREFUSED") resolve(undefined);
-      else reject(new Failure(`Cannot reach Umbriel at ${path} (${messageOf(error)}). Is it still running?`));
-    });
-    socket.on("close", () => {
-      signal.removeEventListener("abort", abort);
-      reject(new Failure("Umbriel closed the connection without answering. It may have stopped."));
-    });
-  });
+    },
+    close() {
+      if (!complete) reject(new Failure("Umbriel closed the connection without answering. It may have stopped."));
+    },
+  };
+  return { handlers, answered };
 }
 
 function parseLine(text: string): Line {
