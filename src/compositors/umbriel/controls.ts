@@ -27,7 +27,7 @@ export function umbrielControls(
   state: UmbrielState,
   env: Environment,
   warp: (window: Window) => Promise<void>,
-): Controls {
+): Controls & { readyForKeys(window: Window): Promise<void> } {
   const aim = new Aim(ipc, state);
   const arranger = new Arranger(ipc, state, aim);
   const turn = new Semaphore();
@@ -87,6 +87,10 @@ export function umbrielControls(
   return {
     spawn: (command) => ipc.act("spawn", { command }),
     focus: alone(focus),
+    async readyForKeys(window) {
+      // An early build moves the keys to a focused window only if the seat had a keyboard at that moment.
+      if (await ipc.isEarly()) await ipc.act("window-focus", idOf(window));
+    },
     close: async (window) => ipc.act("window-close", idOf(window)),
     async kill(window) {
       if (!(await ipc.tryAct("window-kill", idOf(window)))) throw tooOld("kill a window, only close it");

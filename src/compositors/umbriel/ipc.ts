@@ -21,6 +21,7 @@ export class UmbrielIpc {
   private readonly missingQueries = new Set<string>();
   private readonly missingEvents = new Set<string>();
   private knownSpelling?: Spelling;
+  private early?: boolean;
 
   constructor(
     path: string,
@@ -39,6 +40,12 @@ export class UmbrielIpc {
       this.missingQueries.add(cmd);
       return undefined;
     }
+  }
+
+  /** Whether it is a build from before the `workspaces` query. */
+  async isEarly(): Promise<boolean> {
+    this.early ??= (await this.optionalQuery("workspaces")) === undefined;
+    return this.early;
   }
 
   /** Subscribes to those of `events` that this build has. */

@@ -63,8 +63,7 @@ export function umbrielQueries(
     watch: (changed) => state.watch(changed),
     async health() {
       const dialect = (await ipc.spelling()) === "words" ? "typed actions" : "name:arg actions";
-      const early = (await ipc.optionalQuery("workspaces")) === undefined;
-      return { dialect: early ? `${dialect}, early build` : dialect, configErrors: [] };
+      return { dialect: (await ipc.isEarly()) ? `${dialect}, early build` : dialect, configErrors: [] };
     },
   };
 }
