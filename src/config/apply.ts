@@ -38,8 +38,7 @@ export async function applyChange(
   lock[Symbol.dispose]();
   if (overwritten) lines.push(`But ${overwritten} does not read back as expected. Check it with read_config.`);
   const hidden = await isOverridden(change);
-  if (hidden)
-    lines.push("But an override in the running Umbriel hides it. The user can run: umbriel config unset --all");
+  if (hidden) lines.push("But an override in the running Umbriel hides it, until the user runs umbriel config unset.");
   return verdict(overwritten || hidden ? "not_confirmed" : "confirmed", lines.join("\n"));
 }
 

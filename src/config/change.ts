@@ -101,9 +101,9 @@ async function examined(
   const turnsOffOutput = effects.some(mayTurnOffOutput);
   if (turnsOffOutput) requireLitOutput(after.merged, await world.outputs());
   const remaining = await validated(binary, before, after, target, edit);
-  if (target.text === file.text) return verdict("unchanged", `${summary}: ${file.path} says so already.`);
-
   const source = config === before ? file : before.root;
+  if (target.text === file.text) return verdict("unchanged", `${summary}: ${source.path} says so already.`);
+
   const diff = changedLines(source.text, target.text);
   const maskedDiff = isSecret ? changedLines(masked(source.text), withOwnValue(target, edit)) : diff;
   return {

@@ -1,5 +1,6 @@
 import { Failure, messageOf } from "../base/failure";
 import type { Reply } from "../base/reply";
+import { Semaphore } from "../base/semaphore";
 import type * as Config from "../config";
 import type { Surroundings } from "../config/change";
 import type { Plan } from "../config/edit";
@@ -13,8 +14,17 @@ export const configApprovals = new Approvals({
   undone: "Nothing was written",
 });
 
+// Once the user allows the rest of the session, edits that arrive together each build on the one before.
+const editing = new Semaphore();
+
+type Planner = (config: typeof Config) => Plan;
+
 /** Prepares and validates an edit, and writes it once the user agrees. */
-export async function withConfigApproval(call: Call, plan: (config: typeof Config) => Plan): Promise<Reply> {
+export function withConfigApproval(call: Call, plan: Planner): Promise<Reply> {
+  return editing.run(() => propose(call, plan));
+}
+
+async function propose(call: Call, plan: Planner): Promise<Reply> {
   const config = await import("../config");
   const binary = new config.UmbrielBinary(await call.environment(), call.signal);
   const change = await config.prepareChange(binary, plan(config), surroundings(call)).catch(nothingWritten);
