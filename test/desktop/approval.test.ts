@@ -1,0 +1,79 @@
+import { afterAll, beforeAll, expect, test } from "bun:test";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { connect } from "../support/client";
+import { codeIn } from "../support/config";
+import { startDesktop } from "../support/desktop";
+import { openFoot } from "../support/programs";
+import { until } from "../support/until";
+
+let desktop = null;
+beforeAll(async () => {
+  desktop = await startDesktop({ outputs: [{ width: 800, height: 600 }] });
+});
+afterAll(() => desktop.stop());
+
+const args = ["--confirm-launch"];
+const accept = (content) => ({ action: "accept", content });
+const started = (name) => existsSync(join(desktop.home, name));
+const launch = (name) => ({ command: `touch ${join(desktop.home, name)}; exec foot` });
+
+test("with --confirm-launch a program starts only on a yes", async () => {
+  const answers = [
+    accept({ start: false }),
+    { action: "decline" },
+    accept({ start: true, allow_rest_of_session: true }),
+  ];
+  const messages = [];
+  const elicit = ({ message }) => answers[messages.push(message) - 1];
+  await using client = await connect(desktop.env, { args, elicit });
+  for (const name of ["no", "declined"])
+    expect(await client.ok("launch_app", launch(name))).toContain("did not approve");
+  for (const name of ["yes", "unasked"]) await client.ok("launch_app", launch(name));
+  await until(() => started("yes") && started("unasked"));
+  expect([started("no"), started("declined")]).toEqual([false, false]);
+  expect(messages).toEqual(["no", "declined", "yes"].map((name) => expect.stringContaining(launch(name).command)));
+});
+
+test("without dialogs a launch waits for its own code", async () => {
+  await using client = await connect(desktop.env, { args });
+  const held = await client.ok("launch_app", launch("held"));
+  const confirmation = codeIn(await client.ok("launch_app", launch("confirmed")));
+  expect(held).toMatch(/\n\nOnly after .*confirm_launch/);
+  await client.fails("apply_config_change", { confirmation: codeIn(held) });
+  await client.ok("confirm_launch", { confirmation, allow_rest_of_session: true });
+  await until(() => started("confirmed"));
+  await client.fails("confirm_launch", { confirmation });
+  expect(await client.ok("launch_app", launch("next"))).toContain("Nothing was started yet");
+  expect([started("held"), started("next")]).toEqual([false, false]);
+});
+
+test("the user picks what a screenshot shows, and the agent's own captures never ask", async () => {
+  const dialogs = [];
+  const pick = (dialog) => accept({ target: dialog.requestedSchema.properties.target.enum[dialogs.push(dialog) + 1] });
+  await using client = await connect(desktop.env, { elicit: pick });
+  const window = await openFoot(desktop, client);
+  const [{ name: output }] = await client.json("list_outputs");
+  await client.ok("screenshot");
+  await client.ok("screenshot", { output, ask_user_what_to_capture: true });
+  expect(dialogs).toEqual([]);
+  expect(await client.ok("screenshot", { ask_user_what_to_capture: true })).toContain(window.app_id);
+  const { target, ...others } = dialogs[0].requestedSchema.properties;
+  expect([target.enum.slice(0, 3), others]).toEqual([["screen", `output:${output}`, `window:${window.id}`], {}]);
+
+  await using plain = await connect(desktop.env);
+  const choices = await plain.call("screenshot", { ask_user_what_to_capture: true });
+  expect(choices.text).toContain(JSON.stringify({ window_id: window.id }));
+  expect(choices.image).toBeUndefined();
+});
+
+test("a recording's dialog also asks for its length, unless that was given", async () => {
+  const fields = [];
+  const elicit = ({ requestedSchema }) => fields.push(requestedSchema.properties) && { action: "cancel" };
+  await using client = await connect(desktop.env, { elicit });
+  expect(await client.ok("start_recording", { ask_user_what_to_capture: true })).toContain("Nothing was captured");
+  await client.ok("start_recording", { ask_user_what_to_capture: true, duration_seconds: 5 });
+  expect(fields.map(Object.keys)).toEqual([["target", "duration"], ["target"]]);
+  expect(fields[0].target.enum).not.toContain("screen");
+  expect(fields[0].duration).toMatchObject({ default: "30", enum: ["30", "60", "120", "300", "600", "1800", "3600"] });
+});
