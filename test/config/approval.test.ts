@@ -40,19 +40,6 @@ test("an answer that comes after cancellation writes nothing", async () => {
   expect(await server.ok("read_config")).toEndWith(OLD);
 });
 
-test("input is refused while a dialog is open", async () => {
-  await using home = configHome(OLD);
-  let refusal = "";
-  const server = await home.serve({
-    async elicit() {
-      refusal = await server.fails("key_press", { keys: "enter" });
-      return { action: "decline" };
-    },
-  });
-  await server.ok(...gap(2));
-  expect(refusal).toContain("a dialog is waiting");
-});
-
 test("allowing the rest of the session keeps the backup choice, and still asks with a caution", async () => {
   await using home = configHome(OLD);
   const server = await home.serve({

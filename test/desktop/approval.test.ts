@@ -2,10 +2,10 @@ import { afterAll, beforeAll, expect, test } from "bun:test";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { connect } from "../support/client";
-import { codeIn } from "../support/config";
+import { codeIn, configHome } from "../support/config";
 import { startDesktop } from "../support/desktop";
-import { openFoot } from "../support/programs";
-import { until } from "../support/until";
+import { openFoot, openRecordingFoot } from "../support/programs";
+import { eventually, until } from "../support/until";
 
 let desktop = null;
 beforeAll(async () => {
@@ -76,4 +76,19 @@ test("a recording's dialog also asks for its length, unless that was given", asy
   expect(fields.map(Object.keys)).toEqual([["target", "duration"], ["target"]]);
   expect(fields[0].target.enum).not.toContain("screen");
   expect(fields[0].duration).toMatchObject({ default: "30", enum: ["30", "60", "120", "300", "600", "1800", "3600"] });
+});
+
+test("no input reaches the desktop while a dialog is open", async () => {
+  await using home = configHome("");
+  const refusals = [];
+  async function elicit() {
+    refusals.push(await server.fails("type_text", { text: "y" }), await server.fails("mouse_click", { x: 9, y: 9 }));
+    return { action: "decline" };
+  }
+  const server = await home.serve({ env: { ...desktop.env, HOME: home.home, PATH: home.env.PATH }, elicit });
+  const terminal = await openRecordingFoot(desktop, server);
+  await server.ok("set_option", { key: "layout.gap", value: 1 });
+  expect(refusals).toEqual(Array(2).fill(expect.stringContaining("a dialog is waiting")));
+  await server.ok("type_text", { text: "after" });
+  await eventually(() => expect(terminal.received()).toBe("after"));
 });
