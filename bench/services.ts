@@ -45,7 +45,10 @@ function peerCommands({ env }) {
       [["upower", "-i", BATTERY]],
       getAll("--system", "org.freedesktop.UPower", BATTERY, "org.freedesktop.UPower.Device"),
     ),
-    getAll("--system", "net.hadess.PowerProfiles", "/net/hadess/PowerProfiles", "net.hadess.PowerProfiles"),
+    ...either(
+      [["powerprofilesctl", "get"]],
+      getAll("--system", "net.hadess.PowerProfiles", "/net/hadess/PowerProfiles", "net.hadess.PowerProfiles"),
+    ),
     ...["SINK", "SOURCE"].flatMap((kind) =>
       ["inspect", "get-volume"].map((verb) => ["wpctl", verb, `@DEFAULT_AUDIO_${kind}@`]),
     ),

@@ -1,7 +1,8 @@
 import { Failure, quoted } from "../../base/failure";
-import { type Box, boxText, intersection, sameBox, type Transform } from "../../base/geometry";
+import { type Box, boxText, sameBox, type Transform } from "../../base/geometry";
 import type { Desktop } from "../../desktop/desktop";
 import { type Output, type Window, windowText } from "../../desktop/model";
+import { shownPart } from "../../desktop/scene";
 import { selectWindow } from "../../desktop/targets";
 
 /** What a recording shows: one output, or an area of it. */
@@ -12,6 +13,7 @@ export interface Framing {
 }
 
 export const FRAMES_PER_SECOND = 30;
+const SMALLEST_PIXELS = 4;
 
 /** Only some releases of wf-recorder turn the picture upright, and those leave it to a filter that names a turn. */
 const UPRIGHT: Record<Transform, string[]> = {
@@ -45,18 +47,17 @@ export async function frame(desktop: Desktop, target: { output?: string; window_
 }
 
 function frameWindow(window: Window, outputs: Output[]): Framing {
-  const parts = outputs.flatMap((output) => {
-    const area = intersection(window.box, output.box);
-    return area && Math.min(area.width, area.height) * output.scale >= 4 ? { output, area } : [];
-  });
-  // A scrolled-away column's box can reach over a neighbouring output, where it is not drawn.
-  const part = parts.find(({ output }) => output.name === (window.output ?? output.name));
-  if (!window.visible || !part) {
+  const output = outputs.find(({ name }) => name === window.output);
+  const area = shownPart(window, outputs);
+  if (!output || !area || Math.min(area.width, area.height) * output.scale < SMALLEST_PIXELS) {
     throw new Failure(`Nothing is being recorded: ${windowText(window)} is not on screen. Use focus_window first.`);
   }
-  const extent = sameBox(part.area, window.box) ? "the area" : `the part on ${part.output.name}`;
-  const description = `${extent} of ${windowText(window)}, ${boxText(part.area)}; it does not follow the window`;
-  return { ...part, description };
+  const extent = sameBox(area, window.box) ? "the area" : `the part on ${output.name}`;
+  return {
+    output,
+    area,
+    description: `${extent} of ${windowText(window)}, ${boxText(area)}; it does not follow the window`,
+  };
 }
 
 /** The FFmpeg filters from the output's own buffer to the video. Cropping there avoids resampling at any scale. */
