@@ -23,6 +23,8 @@ export interface Queries {
   locked(): Promise<boolean | undefined>;
   /** Resolves once subscribed. `changed` is only a prompt to query again, and some changes raise none. */
   watch(changed: () => void): Promise<Disposable>;
+  /** Resolves once windows are drawn where `windows` says, on a compositor that animates them there. */
+  settle?(signal?: AbortSignal): Promise<void>;
   /** For `doctor`: the IPC dialect in a few words, and errors in the loaded config where the compositor reports them. */
   health(): Promise<{ dialect: string; configErrors: string[] }>;
 }

@@ -42,6 +42,7 @@ class Gesture implements Disposable {
 
   static async begin(hands: Hands): Promise<Gesture> {
     const devices = await inputDevices(await hands.desktop.wayland());
+    await hands.desktop.compositor.settle?.(hands.signal);
     const scene = await readScene(hands.desktop);
     await requireUnlocked(hands, scene.windows);
     return new Gesture(hands, devices, scene);

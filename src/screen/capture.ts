@@ -46,6 +46,7 @@ export class AreaWatch implements Disposable {
   latest!: Capture;
 
   static async open(desktop: Desktop, request: AreaRequest, options: CaptureOptions = {}): Promise<AreaWatch> {
+    await desktop.compositor.settle?.(options.signal);
     const watch = new AreaWatch(desktop, request, await resolveArea(desktop, request), options);
     try {
       await watch.start();

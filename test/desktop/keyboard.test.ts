@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { connect } from "../support/client";
 import { COMPOSITOR, startDesktop } from "../support/desktop";
 import { openProbe } from "../support/probe";
-import { openPage, openRecordingFoot, recordingScript, textOf, uniqueName } from "../support/programs";
+import { openPage, openRecordingFoot, openWindow, recordingScript, textOf, uniqueName } from "../support/programs";
 import { eventually, until } from "../support/until";
 
 const range = (first, count) => String.fromCodePoint(...Array.from({ length: count }, (_, index) => first + index));
@@ -31,30 +31,31 @@ afterAll(async () => {
   await desktop.stop();
 });
 
-async function openField(html, flags = []) {
+/** The desktop, starting programs through the compositor, since its X server admits only the compositor's user. */
+function asCompositor() {
+  const spawn = (command) => client.call("launch_app", { command: `export LANG=C.UTF-8; ${command}`, timeout_ms: 0 });
+  return { home: desktop.home, spawn };
+}
+
+async function openField(html, flags = [], on = desktop) {
   const script = "<script>const f = document.querySelector('[autofocus]'); f.oninput = () => report(f.value)</script>";
-  const page = await openPage(desktop, client, html + script, flags);
+  const page = await openPage(on, client, html + script, flags);
   return { ...page, received: () => page.reports.at(-1) ?? "" };
 }
 
 async function openXterm() {
   const path = join(desktop.home, uniqueName("xterm"));
-  // Through the compositor, since its X server admits only the compositor's user.
-  await client.ok("launch_app", {
-    command: `LANG=C.UTF-8 xterm -u8 -e sh -c '${recordingScript(path)}'`,
-    timeout_ms: 30_000,
-  });
+  const window = await openWindow(asCompositor(), client, ["xterm", "-u8", "-e", "sh", "-c", recordingScript(path)]);
   await until(() => existsSync(path));
-  return { ...(await client.json("get_active_window")), received: () => textOf(path) };
+  return { ...window, received: () => textOf(path) };
 }
 
 const APPLICATIONS = {
   foot: () => openRecordingFoot(desktop, client),
   GTK: () => openProbe(desktop, client, "text"),
   Chromium: () => openField("<textarea autofocus></textarea>"),
-  "a password field in Chromium": () => openField("<input type=password autofocus>"),
   xterm: openXterm,
-  "Chromium on X11": () => openField("<textarea autofocus></textarea>", ["--ozone-platform=x11"]),
+  "Chromium on X11": () => openField("<textarea autofocus></textarea>", ["--ozone-platform=x11"], asCompositor()),
 };
 
 describe.each(Object.keys(APPLICATIONS))("under a French layout, %s", (name) => {
@@ -71,6 +72,14 @@ describe.each(Object.keys(APPLICATIONS))("under a French layout, %s", (name) => 
     }
     await client.call("close_window", { window_id: window.id });
   });
+});
+
+test("a password field in Chromium receives text exactly", async () => {
+  const field = await openField("<input type=password autofocus>");
+  const text = `${TEXTS.ASCII} é世 a🙂b`;
+  await client.ok("type_text", { text, window_id: field.id });
+  await eventually(() => expect(field.received()).toBe(text), 30_000);
+  await client.call("close_window", { window_id: field.id });
 });
 
 test("a long text loses nothing, even when the application stalls in the middle", async () => {

@@ -157,7 +157,10 @@ export async function startPipewire(laptop, { pulse = false } = {}) {
     device("headset", "-Headset é", "Audio/Sink", 1000),
     device("microphone", "Microphone", "Audio/Source/Virtual", 2500),
   ];
-  laptop.write(".config/pipewire/pipewire.conf.d/devices.conf", JSON.stringify({ "context.objects": devices }, null, 2));
+  laptop.write(
+    ".config/pipewire/pipewire.conf.d/devices.conf",
+    JSON.stringify({ "context.objects": devices }, null, 2),
+  );
   const env = { SPA_PLUGIN_DIR: plugins };
   const daemon = laptop.start(["pipewire"], env);
   await until(() => existsSync(join(runtime, "pipewire-0")));
