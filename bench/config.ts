@@ -1,5 +1,5 @@
 import { codeIn, configHome } from "../test/support/config";
-import { measure } from "./support";
+import { measure, median } from "./support";
 
 const EDITS = {
   set_option: { key: "layout.gap", value: 12 },
@@ -17,6 +17,14 @@ function configOf(lines) {
   return head + Array.from({ length: lines / 5 }, rule).join("");
 }
 
+/** Timed in pairs, so that a change in the machine's load hits both alike. */
+async function measureBeyond(work, floor) {
+  const once = { runs: 1, warmUps: 0 };
+  const differences = [];
+  for (let run = 0; run < 21; run++) differences.push((await measure(work, once)) - (await measure(floor, once)));
+  return median(differences);
+}
+
 /** Uses the real Umbriel at UMBRIEL_BIN if there is one. Either way, validation is timed beside each preview. */
 export default async function (report) {
   const real = process.env.UMBRIEL_BIN;
@@ -31,7 +39,7 @@ export default async function (report) {
 
     report.row(`Umbriel's own validation, ${size}`, await measure(validate, options));
     for (const [tool, input] of Object.entries({ ...EDITS, read_config: {} })) {
-      const beyond = (await measure(() => server.ok(tool, input), options)) - (await measure(validate, options));
+      const beyond = await measureBeyond(() => server.ok(tool, input), validate);
       report.row(`${tool}, ${size}, beyond validation`, beyond, lines === 400 && tool in EDITS ? { atMost: 20 } : {});
     }
     let confirmation = "";

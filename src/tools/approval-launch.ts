@@ -23,7 +23,6 @@ export const confirmLaunch = defineTool({
   effect: "control",
   destructive: true,
   meta: { "anthropic/requiresUserInteraction": true },
-  listed: (options) => options.confirmLaunch,
   input: { confirmation: name, allow_rest_of_session: flag },
   run: ({ confirmation }, call) => launches.redeem(confirmation, {}, call),
 });

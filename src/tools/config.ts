@@ -1,6 +1,5 @@
 import * as v from "valibot";
 import { configApprovals, withConfigApproval } from "./approval-config";
-import { confirmLaunch } from "./approval-launch";
 import { described, flag, name } from "./schemas";
 import { defineTool, type Tool } from "./tool";
 
@@ -101,5 +100,4 @@ export const configTools: Tool[] = [
     input: { confirmation: name, backup: v.optional(v.boolean(), true), allow_rest_of_session: flag },
     run: ({ confirmation, backup }, call) => configApprovals.redeem(confirmation, { backup }, call),
   }),
-  confirmLaunch,
 ];
