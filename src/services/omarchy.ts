@@ -76,7 +76,10 @@ export class Omarchy implements Shell {
         write: (theme) => this.run("omarchy", "theme", "set", theme),
       },
       wallpaper: {
-        read: () => realpath(links.find(existsSync) ?? "").catch(() => ""),
+        read: async () => {
+          const link = links.find(existsSync);
+          return link ? realpath(link) : "";
+        },
         write: (path) => this.run("omarchy", "theme", "bg", "set", path),
       },
       font: {

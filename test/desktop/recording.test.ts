@@ -108,7 +108,18 @@ describe("a still screen", () => {
   });
 });
 
-test("shows a change when it happens", async () => {
+test("records the named output, though its size is odd, and refuses a window that is not shown", async () => {
+  await using desktop = await startDesktop({ outputs: [SMALL, { width: 333, height: 251 }] });
+  await using client = await connect(desktop.env);
+  const { name } = (await client.json("list_outputs")).find(({ mode }) => mode.startsWith("333"));
+  expect(await record(client, { output: name })).toMatchObject({ width: 332, height: 250, frames: 30 });
+  const { id } = await openFoot(desktop, client);
+  const { output } = (await client.json("list_windows"))[0];
+  await client.ok("switch_workspace", { workspace: desktop.env.SWAYSOCK ? "9" : "2", output });
+  expect(await client.fails("start_recording", { window_id: id })).toContain("not on screen");
+});
+
+test.concurrent("shows a change when it happens", async () => {
   await using desktop = await startDesktop({ outputs: [SMALL] });
   await using client = await connect(desktop.env);
   const turnGreen = join(desktop.home, "green");
@@ -122,7 +133,7 @@ test("shows a change when it happens", async () => {
   expect(colours).toEqual(["blue", "green"]);
 });
 
-test.each([
+test.concurrent.each([
   ...TRANSFORMS.map((transform) => ({ width: 640, height: 400, transform })),
   { width: 801, height: 603, scale: 1.5, x: -900, y: 50 },
 ])("shows a window upright, at real pixels and without its neighbour, on %j", async (output) => {
@@ -145,18 +156,7 @@ test.each([
   }, 30_000);
 });
 
-test("records the named output, though its size is odd, and refuses a window that is not shown", async () => {
-  await using desktop = await startDesktop({ outputs: [SMALL, { width: 333, height: 251 }] });
-  await using client = await connect(desktop.env);
-  const { name } = (await client.json("list_outputs")).find(({ mode }) => mode.startsWith("333"));
-  expect(await record(client, { output: name })).toMatchObject({ width: 332, height: 250, frames: 30 });
-  const { id } = await openFoot(desktop, client);
-  const { output } = (await client.json("list_windows"))[0];
-  await client.ok("switch_workspace", { workspace: desktop.env.SWAYSOCK ? "9" : "2", output });
-  expect(await client.fails("start_recording", { window_id: id })).toContain("not on screen");
-});
-
-test.each(["SIGKILL", "SIGSTOP"])(
+test.concurrent.each(["SIGKILL", "SIGSTOP"])(
   "leaves a playable file and no recorder when the compositor gets %s",
   async (signal) => {
     await using desktop = await startDesktop({ outputs: [SMALL] });

@@ -141,7 +141,7 @@ describe("Omarchy", () => {
   test("never asks a toggle that would flip when asked, and finds an Omarchy that the environment does not name", async () => {
     installOmarchy(laptop, { shell: false });
     client = await laptop.connect({}, { OMARCHY_PATH: "" });
-    expect(await status()).toMatchObject({ theme: "Tokyo Night" });
+    expect(await status()).toMatchObject({ theme: "Tokyo Night", wallpaper: "" });
     expect(await client.fails("set_appearance", { night_light: true })).toContain("no command for night_light");
     expect(laptop.read("calls")).not.toContain("toggle");
   });

@@ -58,6 +58,19 @@ test("says so when the sound that was asked for never came", async () => {
   expect(await client.fails("stop_recording")).toMatch(/No sound reached it|no frames/);
 });
 
+test.each(["scale 2", "mode --custom 400x300@60Hz"])(
+  "ends, keeping its picture, when the output gets %s",
+  async (change) => {
+    laptop.script("wf-recorder", `exec ${REAL} "$@"`);
+    const path = videoPath(await client.ok("start_recording", { duration_seconds: 600 }));
+    await until(async () => (await inspectVideo(path)).seconds > 0);
+    Bun.spawnSync(["swaymsg", `output HEADLESS-1 ${change}`], { env: desktop.env });
+    await until(() => recordersOf(path).length === 0);
+    expect(await client.fails("stop_recording")).toContain("changed its size");
+    expect((await playVideo(path)).frames).toBeGreaterThan(120);
+  },
+);
+
 test("measures a file that is cut off or damaged anywhere without failing", async () => {
   laptop.script("wf-recorder", `exec ${REAL} "$@"`);
   const path = await record({ duration_seconds: 5 });

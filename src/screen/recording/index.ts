@@ -5,6 +5,8 @@ import { type Result, verdict } from "../../base/reply";
 import { Semaphore } from "../../base/semaphore";
 import { onShutdown } from "../../base/shutdown";
 import type { Desktop } from "../../desktop/desktop";
+import type { Connection } from "../../wayland/connection";
+import { currentOutputs } from "../../wayland/outputs";
 import { frame } from "./framing";
 import { Recorder, recorderProblem } from "./recorder";
 
@@ -31,6 +33,7 @@ interface Recording {
 const DEFAULT_SECONDS = 30;
 /** Lets the encoder take the frames that it has queued. Those past the limit are dropped, but sound is not. */
 const DRAIN_MS = { silent: 1000, withSound: 200 };
+const OUTPUT_CHECK_MS = 500;
 const STOPPED: Ending = { cause: "when stopped" };
 
 const turns = new Semaphore();
@@ -46,6 +49,7 @@ export function startRecording(desktop: Desktop, request: RecordingRequest, sign
     const problem = recorderProblem(desktop.env) ?? (audio ? soundProblem(desktop) : undefined);
     if (problem) throw new Failure(`Nothing is being recorded. ${problem}`);
     const [framing, connection] = await Promise.all([frame(desktop, request), desktop.wayland()]);
+    const shape = await shapeOf(connection, framing.output.name);
     const earlier = latest ? `\nThe one before: ${(await latest.report).text}` : "";
     const recording = follow(
       await Recorder.start({ env: desktop.env, framing, seconds, audio }, signal),
@@ -53,10 +57,7 @@ export function startRecording(desktop: Desktop, request: RecordingRequest, sign
       audio,
     );
     latest = recording;
-    // wf-recorder spins for ever on a dead connection.
-    recording.report.finally(
-      connection.onClosed(() => recording.end({ cause: "when the compositor went away", isFault: true })),
-    );
+    endWithOutput(recording, connection, framing.output.name, shape);
     const end = new Date(Date.now() + seconds * 1000).toISOString().replace(/\.\d+/, "");
     return verdict(
       "confirmed",
@@ -75,6 +76,26 @@ export function stopRecording(): Promise<Result> {
     recording.end(STOPPED);
     const { text, isError } = await recording.report;
     return verdict(isError ? "not_confirmed" : "confirmed", text);
+  });
+}
+
+/** All that the recorder's buffers and crop depend on. */
+async function shapeOf(connection: Connection, name: string): Promise<string> {
+  const output = (await currentOutputs(connection)).find((one) => one.name === name);
+  return output ? [output.mode.width, output.mode.height, output.box.width, output.transform].join() : "gone";
+}
+
+/** wf-recorder notices neither a changed output nor a dead connection: it stalls, spins or shows another area. */
+function endWithOutput(recording: Recording, connection: Connection, name: string, shape: string): void {
+  const fail = (cause: string): void => recording.end({ cause, isFault: true });
+  const stopListening = connection.onClosed(() => fail("when the compositor went away"));
+  const checks = setInterval(async () => {
+    const now = await shapeOf(connection, name).catch(() => shape);
+    if (now !== shape) fail(`when ${name} was turned off or changed its size or rotation`);
+  }, OUTPUT_CHECK_MS);
+  recording.report.finally(() => {
+    stopListening();
+    clearInterval(checks);
   });
 }
 
