@@ -117,7 +117,12 @@ export async function startPlayer(laptop, name, status, title = "First") {
   const destination = `org.mpris.MediaPlayer2.${name}`;
   const mock = await laptop.mock("session", destination, PLAYER_PATH, [destination, PLAYER_PATH, PLAYER]);
   const metadata = { "xesam:title": title, "xesam:artist": ["Ann", "Bo"] };
-  const properties = { PlaybackStatus: ["s", status], Position: ["x", 60e6], Metadata: ["a{sv}", metadata], CanPlay: ["b", true] };
+  const properties = {
+    PlaybackStatus: ["s", status],
+    Position: ["x", 60e6],
+    Metadata: ["a{sv}", metadata],
+    CanPlay: ["b", true],
+  };
   await mock.control(PLAYER_PATH, "AddProperties", "sa{sv}", PLAYER, Object.entries(properties));
   const effects = {
     Play: "'PlaybackStatus', 'Playing'",
