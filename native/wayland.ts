@@ -68,6 +68,7 @@ let dispatcher: JSCallback | undefined;
 /** Owns a `wl_proxy`. After disposal, or the end of its display, it never reaches libwayland again. */
 class NativeObject implements Disposable {
   readonly name: InterfaceName;
+  private retired = false;
   private handlers: Record<string, ((...args: unknown[]) => void) | undefined> = {};
 
   constructor(
@@ -95,7 +96,7 @@ class NativeObject implements Disposable {
     version: number,
   ): NativeObject | undefined {
     const message = this.definition.requests.get(request);
-    if (!message || !this.address) throw this.display.gone(`${this.name}.${request}`);
+    if (!message || !this.address || this.retired) throw this.display.gone(`${this.name}.${request}`);
     const strings: Buffer[] = [];
     let next = 0;
     argumentBuffer.fill(0);
@@ -139,7 +140,8 @@ class NativeObject implements Disposable {
     const message = this.definition.events[opcode];
     if (!message) return;
     const values = message.args.map((argument, index) => this.read(argument, args, 8 * index));
-    this.handlers[message.name]?.(...values);
+    if (!this.retired) this.handlers[message.name]?.(...values);
+    else if (message.args[0]?.type === "n") (values[0] as NativeObject)[Symbol.dispose]();
   }
 
   private read({ type, interfaceName }: Argument, args: Pointer, offset: number): unknown {
@@ -158,10 +160,23 @@ class NativeObject implements Disposable {
 
   /** Tells the compositor too, where the interface has a request for that. */
   [Symbol.dispose](): void {
-    if (!this.address) return;
+    if (!this.address || this.retired) return;
     const destructor = ["destroy", "release"].find((name) => this.definition.requests.has(name));
     if (destructor) this.request(destructor);
-    this.free();
+    if (this.definition.events.some(({ args }) => args.some(({ type }) => type === "n"))) this.retire();
+    else this.free();
+  }
+
+  /** An event that makes an object may be on its way, and libwayland drops the connection if nobody takes that object. */
+  private retire(): void {
+    this.retired = true;
+    const callback = this.display.object.request("sync");
+    callback.on({
+      done: () => {
+        callback[Symbol.dispose]();
+        this.free();
+      },
+    });
   }
 
   free(): void {

@@ -25,6 +25,8 @@ export interface Queries {
   watch(changed: () => void): Promise<Disposable>;
   /** Resolves once windows are drawn where `windows` says, on a compositor that animates them there. */
   settle?(signal?: AbortSignal): Promise<void>;
+  /** For a compositor that must be told, once our keyboard is the seat's, to send keys to the focused window. */
+  readyForKeys?(window: Window): Promise<void>;
   /** For `doctor`: the IPC dialect in a few words, and errors in the loaded config where the compositor reports them. */
   health(): Promise<{ dialect: string; configErrors: string[] }>;
 }

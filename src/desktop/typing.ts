@@ -45,6 +45,10 @@ async function takeKeyboard(
   const windows = await desktop.compositor.windows();
   const target = windowId === undefined ? undefined : selectWindow(desktop, windows, { window_id: windowId });
   const focus = await guardKeys(hands, windows, target, isShortcut);
+  if (focus.window && desktop.compositor.readyForKeys) {
+    await devices.send(() => devices.keyboard.announceModifiers());
+    await desktop.compositor.readyForKeys(focus.window);
+  }
   signal.throwIfAborted();
   return [devices, focus];
 }

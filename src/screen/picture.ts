@@ -16,6 +16,11 @@ export function createPicture({ width, height }: Size, covers: Box): Picture {
   return { pixels: new Uint8Array(block.buffer, HEADER_ROOM), width, height, covers };
 }
 
+/** Frees the pixels now: left to the collector, a run of screenshots would hold over 100 MB. */
+export function discard({ pixels }: Picture): void {
+  (pixels.buffer as ArrayBuffer).transfer(0);
+}
+
 /** The pixels, one word each. */
 export function wordsOf({ pixels, width, height }: Picture): Uint32Array {
   return new Uint32Array(pixels.buffer, pixels.byteOffset, width * height);

@@ -28,9 +28,7 @@ export const TOOLS: Record<Toolset, Tool[]> = {
 };
 
 export function listedTools(options: Options): Tool[] {
-  const chosen = TOOLSETS.flatMap((toolset) => (options.toolsets.includes(toolset) ? TOOLS[toolset] : [])).filter(
-    (tool) => !tool.listed,
-  );
+  const chosen = TOOLSETS.flatMap((toolset) => (options.toolsets.includes(toolset) ? TOOLS[toolset] : []));
   // Several groups start programs, so this belongs to none.
   return options.confirmLaunch ? [...chosen, confirmLaunch] : chosen;
 }

@@ -2,6 +2,7 @@ import * as v from "valibot";
 import type { Reply, Result } from "../base/reply";
 import { type Capture, captureArea } from "../screen/capture";
 import { savePath, savePng, showCapture } from "../screen/screenshot";
+import { handOver } from "../screen/seen";
 import { withCaptureChoice } from "./approval-capture";
 import { coordinate, count, described, flag, name } from "./schemas";
 import { type Call, defineTool, requireProfile, type Tool } from "./tool";
@@ -46,6 +47,7 @@ export function takeScreenshot(
       saving,
       describe?.(capture),
     ]);
+    if (!describe) handOver(desktop, capture);
     return { ...shown, text: [shown.text, ...more].filter(Boolean).join("\n") };
   });
 }

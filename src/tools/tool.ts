@@ -42,7 +42,6 @@ export interface ToolDeclaration<Entries extends v.ObjectEntries> {
   /** Plain schemas: the dispatcher drops `null`s, converts numbers and numeric strings, and refuses unknown keys. */
   input: Entries;
   meta?: Record<string, unknown>;
-  listed?(options: Options): boolean;
   /** Throws for arguments that fit the schema and still make no sense. A batch runs it before its first step. */
   check?(input: v.InferOutput<v.StrictObjectSchema<Entries, undefined>>): void;
   run(input: v.InferOutput<v.StrictObjectSchema<Entries, undefined>>, call: Call): Reply | Promise<Reply>;
