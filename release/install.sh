@@ -9,7 +9,7 @@
 set -eu
 
 releases=''
-public_key=''
+public_key='RWSV0zsntXYvx225STTcXqpV7oSX+EBY7WH/H560nDEiIdUvrlMn7gaR'
 
 fail() {
   printf 'install.sh: %s Nothing was installed.\n' "$1" >&2

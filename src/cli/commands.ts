@@ -30,6 +30,7 @@ const keepBackups = {
 } satisfies Flag;
 const confirmLaunch = { name: "confirm-launch", summary: "Ask before starting a program" };
 const allowHostInput = { name: "allow-host-input", summary: "Allow input to the window that the agent runs in" };
+const json = { name: "json", summary: "Print the findings as JSON" };
 const noExtension = { name: "no-extension", summary: "For pi: leave out the extension that asks you for approval" };
 const yes = { name: "yes", short: "y", summary: "Do not ask" };
 const keepBinary = { name: "keep-binary", summary: "Leave the executable in place" };
@@ -64,6 +65,12 @@ export const SERVER: Command = {
 
 /** Each command loads its code only when it runs. */
 export const COMMANDS: Command[] = [
+  {
+    name: "doctor",
+    summary: "Check that everything needed is here, and say how to fix what is not",
+    flags: [json],
+    run: async (given) => (await import("./doctor")).doctor(given.has(json)),
+  },
   {
     name: "install",
     summary: "Register this server, with these options, with a coding agent",

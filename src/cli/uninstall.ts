@@ -3,8 +3,10 @@ import { dirname } from "node:path";
 import { isatty } from "node:tty";
 import { Failure, messageOf } from "../base/failure";
 import { shellCommand } from "../base/program";
+import { configBackups } from "../config/backups";
 import { isWritable, mayWrite } from "../config/files";
 import { replaceFile } from "../config/write";
+import { recordingsFolder } from "../screen/recording/destination";
 import { runHarness } from "./harness/command";
 import { commandLineOf, type Entry, entriesIn, runsUs, withoutEntry } from "./harness/entries";
 import { ENTRY, type Harness, harnesses } from "./harness/harnesses";
@@ -73,6 +75,8 @@ export async function uninstall(withoutAsking: boolean, keepBinary: boolean): Pr
   for (const harness of Object.values(harnesses())) for (const file of harness.files) plan.addEntries(harness, file);
   plan.addFile("pi's approval extension", extensionPath());
   if (!keepBinary) plan.addExecutable();
+  plan.kept.push(...(await configBackups(process.env)).map((path) => `the config backup ${path}`));
+  if (existsSync(recordingsFolder())) plan.kept.push(`the recordings in ${recordingsFolder()}`);
 
   const { removals, kept, problems } = plan;
   console.log(
@@ -101,7 +105,7 @@ function agrees(): boolean {
 async function removeEntry({ cli }: Harness, entry: Entry): Promise<void> {
   if (cli?.remove) return runHarness([cli.program, ...cli.remove]);
   const realPath = realpathSync(entry.file);
+  if (!isWritable({ realPath })) throw new Failure("The file is read-only.");
   const text = readFileSync(realPath, "utf8");
-  if (!isWritable({ path: entry.file, realPath, text, data: {} })) throw new Failure("The file is read-only.");
   replaceFile(realPath, text, withoutEntry(text, entry));
 }

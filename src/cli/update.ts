@@ -6,7 +6,7 @@ import { onShutdown, shutDownOnSignals } from "../base/shutdown";
 import { mayWrite } from "../config/files";
 import { executablePath, PROGRAM, thisManager } from "./installation";
 import { download } from "./release/download";
-import { latestRelease, type Release, releasesAddress } from "./release/latest";
+import { availableText, latestRelease, type Release, releasesAddress } from "./release/latest";
 import { print, VERSION, versionLine } from "./terminal";
 
 const STALL_MS = 30_000;
@@ -45,11 +45,6 @@ export async function update(checkOnly: boolean): Promise<number> {
     throw new Failure(`${messageOf(error)} Nothing was changed.`);
   }
   return print(`Updated ${target} to ${release.version}. Restart your agent to use it.`);
-}
-
-export function availableText({ version }: Release): string {
-  const command = thisManager()?.update ?? `${PROGRAM} update`;
-  return `${versionLine(version)} is available, and this is ${VERSION}. Update with: ${command}`;
 }
 
 async function fetchExecutable({ url, sha256, name }: Release): Promise<Uint8Array> {

@@ -126,3 +126,13 @@ test("asks for sudo where it cannot write", async () => {
   expect(stderr).toContain(`sudo rm '${program}'`);
   expect(code).toBe(1);
 });
+
+test("lists backups and recordings, and keeps them", async () => {
+  using machine = scratchMachine();
+  machine.write(".config/umbriel/config.toml", "");
+  const backup = machine.write(".config/umbriel/config.toml.bak-1700000000", "");
+  const recording = machine.write("Videos/umbriel-mcp/recording-20270101-000000.mp4", "");
+  const { stdout } = await machine.run([machine.place(), "uninstall", "--yes"]);
+  expect(stdout).toContain(`will keep:\n  the config backup ${backup}\n  the recordings in ${join(recording, "..")}\n`);
+  expect([backup, recording].map(existsSync)).toEqual([true, true]);
+});

@@ -1,6 +1,5 @@
-import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
-import { homedir } from "node:os";
 import { join } from "node:path";
+import { cached } from "./cache";
 import { mustRun, scratchMachine, systemProgram } from "./machine";
 
 const PACKAGES = [
@@ -10,23 +9,6 @@ const PACKAGES = [
   "@google/gemini-cli@0.72.0",
   "opencode-ai@1.19.5",
 ];
-
-/** A folder outside the checkout, filled once by `fill` and kept for later runs. */
-export async function cached(name, fill) {
-  const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "umbriel-mcp");
-  const folder = join(cache, name);
-  if (existsSync(folder)) return folder;
-  mkdirSync(cache, { recursive: true });
-  const unfinished = mkdtempSync(`${folder}-unfinished-`);
-  try {
-    console.log(`Installing ${folder}`);
-    await fill(unfinished);
-    renameSync(unfinished, folder);
-  } finally {
-    rmSync(unfinished, { recursive: true, force: true });
-  }
-  return folder;
-}
 
 const folder = await cached(`harnesses-${Bun.hash(PACKAGES.join()).toString(36)}`, (prefix) =>
   mustRun(["npm", "install", "--prefix", prefix, "--no-audit", "--no-fund", ...PACKAGES], { cwd: prefix }),

@@ -1,7 +1,8 @@
 import publicKey from "../../../release/minisign.pub" with { type: "text" };
 import { releases } from "../../../release/publisher.json";
 import { Failure, quoted } from "../../base/failure";
-import { VERSION } from "../terminal";
+import { PROGRAM, thisManager } from "../installation";
+import { VERSION, versionLine } from "../terminal";
 import { download } from "./download";
 import { verifySignature } from "./minisign";
 
@@ -44,4 +45,9 @@ export async function latestRelease(address: string, stallMs: number): Promise<R
     url: `${address}/download/v${version}/${file}`,
     sha256,
   };
+}
+
+export function availableText({ version }: Release): string {
+  const command = thisManager()?.update ?? `${PROGRAM} update`;
+  return `${versionLine(version)} is available, and this is ${VERSION}. Update with: ${command}`;
 }

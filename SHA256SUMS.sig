@@ -1,0 +1,4 @@
+untrusted comment: signature from minisign secret key
+RUSV0zsntXYvxym3W0GVLklh1bn1nXZQIu8Vt18oUnP+ugydYvu3P/HulTId3m8pOV1bN/7JQ6q3oCKRuGmq7BVWTnutDle5LwQ=
+trusted comment: umbriel-mcp 0.5.0
+4WN3iVqStEVKVvFXcqndWh2bMc70/aKndqkwVdRMtatmDQQ687axP8wTiBsLqFE13uq6qYmYj3x6yHWqk3JfAA==

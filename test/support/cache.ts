@@ -1,0 +1,20 @@
+import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+
+/** A folder outside the checkout, filled once by `fill` and kept for later runs. */
+export async function cached(name, fill) {
+  const cache = join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "umbriel-mcp");
+  const folder = join(cache, name);
+  if (existsSync(folder)) return folder;
+  mkdirSync(cache, { recursive: true });
+  const unfinished = mkdtempSync(`${folder}-unfinished-`);
+  try {
+    console.log(`Installing ${folder}`);
+    await fill(unfinished);
+    renameSync(unfinished, folder);
+  } finally {
+    rmSync(unfinished, { recursive: true, force: true });
+  }
+  return folder;
+}
