@@ -120,7 +120,7 @@ describe("installed by npm", () => {
     async (from) => {
       using machine = scratchMachine(["readlink"]);
       const source = join(machine.root, "source");
-      await copyProject(source);
+      copyProject(source);
       const flags = [
         "--global",
         "--prefix",

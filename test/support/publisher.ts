@@ -1,7 +1,7 @@
 import {
   cpSync,
-  existsSync,
   mkdtempSync,
+  readdirSync,
   readFileSync,
   realpathSync,
   rmSync,
@@ -15,11 +15,12 @@ import { mustRun } from "./machine";
 
 export const ARCHITECTURE = process.arch === "arm64" ? "aarch64" : "x86_64";
 
+const UNTRACKED = [".git", ".cache", "dist", "node_modules"];
+
 /** The project's files, as a clone would have them. */
-export async function copyProject(to) {
-  const files = await mustRun(["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"], { cwd: ROOT });
-  for (const file of files.split("\0").filter((name) => name && existsSync(join(ROOT, name)))) {
-    cpSync(join(ROOT, file), join(to, file));
+export function copyProject(to) {
+  for (const name of readdirSync(ROOT).filter((entry) => !UNTRACKED.includes(entry))) {
+    cpSync(join(ROOT, name), join(to, name), { recursive: true });
   }
 }
 
@@ -48,7 +49,7 @@ export async function startPublisher() {
   const env = { UMBRIEL_MCP_SECRET_KEY: secretKey, UMBRIEL_MCP_GZIP_LEVEL: "1" };
   const script = (name, ...args) => mustRun([join(project, "scripts", name), ...args], { env });
 
-  await copyProject(project);
+  copyProject(project);
   symlinkSync(realpathSync(join(ROOT, "node_modules")), join(project, "node_modules"));
   await script("release", "init", address, "-W");
 
