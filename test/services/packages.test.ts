@@ -24,7 +24,7 @@ async function connectWithDesktop(args = []) {
 }
 
 const sudoCalls = () =>
-  machine
+  laptop
     .read("calls")
     .split("\n")
     .filter((line) => line.startsWith("sudo"));
