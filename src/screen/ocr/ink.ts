@@ -6,6 +6,8 @@ export interface Ink {
   values: Uint8Array;
   width: number;
   height: number;
+  /** Whether the background is even, as it is not in a photograph. */
+  isPlain: boolean;
 }
 
 const SAMPLES = 7;
@@ -43,9 +45,19 @@ export function inkOf(line: Group, bitmap: Bitmap): Ink {
       }
     }
   }
-  const ink = { values, width, height };
+  const ink = { values, width, height, isPlain: isPlainAround(line, bitmap) };
   eraseUnderlines(ink);
   return ink;
+}
+
+function isPlainAround(line: Rect, { pixels, width, height }: Bitmap): boolean {
+  return [Math.max(0, line.top - 1), Math.min(height - 1, line.bottom)].some((y) => {
+    let changes = 0;
+    for (let at = y * width + line.left + 1; at < y * width + line.right; at++) {
+      changes += Math.min(4, distance(pixels[at] ?? 0, pixels[at - 1] ?? 0));
+    }
+    return changes <= widthOf(line) / 2;
+  });
 }
 
 /** An underline is a long stroke low in the line with little on top of it. Descenders that cross it are kept. */
@@ -71,8 +83,9 @@ function wordsOf(line: Group, { pixels, width }: Bitmap): Rect[] {
   for (const shape of line.shapes.sort((a, b) => a.left - b.left)) {
     const word = words.at(-1);
     const gap = shape.left - (word?.right ?? 0);
-    const before = ((shape.top + shape.bottom) >> 1) * width + shape.left;
-    const isNewBackground = gap > 1 && distance(pixels[before - gap] ?? 0, pixels[before - 1] ?? 0) > 40;
+    const changesAt = (y: number): boolean =>
+      distance(pixels[y * width + shape.left - gap] ?? 0, pixels[y * width + shape.left - 1] ?? 0) > 40;
+    const isNewBackground = gap > 1 && [shape.top, (shape.top + shape.bottom) >> 1, shape.bottom - 1].every(changesAt);
     if (word && gap < WORD_GAP * heightOf(line) && !isNewBackground) enclose(word, shape);
     else words.push({ left: shape.left, top: shape.top, right: shape.right, bottom: shape.bottom });
   }

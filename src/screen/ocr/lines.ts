@@ -16,7 +16,7 @@ export function groupIntoLines(shapes: Rect[], pictureHeight: number): Group[] {
   const lines = joinNeighbours(absorbMarks(phrases), pictureHeight, areWords);
   return lines
     .flatMap((line) => cutInTwo(line)?.flatMap((half) => groupIntoLines(half, pictureHeight)) ?? withoutDividers(line))
-    .filter((line) => heightOf(line) >= SMALLEST_TEXT);
+    .filter((line) => heightOf(line) >= SMALLEST_TEXT && widthOf(line) > heightOf(line) / 5);
 }
 
 /** A logo beside two lines, or a descender that touches the next line, ties them together. This parts them. */
@@ -74,20 +74,25 @@ function merge(group: Group, other: Group): void {
   for (const shape of other.shapes) group.shapes.push(shape);
 }
 
-/** Sweeps from left to right, comparing each group with the last one seen in each of its rows. */
+/** Sweeps from left to right, comparing each group with those just before it in its rows. */
 function joinNeighbours(groups: Group[], pictureHeight: number, areNeighbours: typeof areWords): Group[] {
   groups.sort((a, b) => a.left - b.left);
   const sets = new Sets(groups.length);
-  const lastInRow = new Int32Array(pictureHeight).fill(-1);
+  const latest = new Int32Array(pictureHeight).fill(-1);
+  // The hole of a large letter is seen later than the letter, but ends sooner.
+  const furthest = new Int32Array(pictureHeight).fill(-1);
   groups.forEach((group, index) => {
-    let compared = -1;
-    for (let y = group.top; y < group.bottom; y++) {
-      const last = lastInRow[y] ?? -1;
-      const other = last < 0 ? undefined : groups[last];
-      if (other && last !== compared && areNeighbours(other, group)) sets.join(last, index);
-      compared = last;
-      // The hole of a large letter must not hide that letter from the next one.
-      if (!other || other.right <= group.right || other.right - group.left > 2 * heightOf(other)) lastInRow[y] = index;
+    for (const seen of [latest, furthest]) {
+      let [last, isPassed] = [-1, true];
+      for (let y = group.top; y < group.bottom; y++) {
+        if (seen[y] !== last) {
+          last = seen[y] ?? -1;
+          const other = last < 0 ? undefined : groups[last];
+          if (other && areNeighbours(other, group)) sets.join(last, index);
+          isPassed = !other || seen === latest || other.right <= group.right;
+        }
+        if (isPassed) seen[y] = index;
+      }
     }
   });
   return groups.filter((group, index) => {
@@ -157,7 +162,7 @@ function distanceAsMark(mark: Group, host: Group): number {
   const across = Math.max(0, mark.left - host.right, host.left - mark.right);
   if (across > size) return Number.POSITIVE_INFINITY;
   const beyond = Math.max(0, host.top - mark.top, mark.bottom - host.bottom);
-  const isHole = across === 0 && beyond === 0 && host.shapes.length > 1;
+  const isHole = across === 0 && beyond === 0 && host.shapes.length > 1 && widthOf(mark) < 4 * heightOf(mark);
   const isSmall = heightOf(mark) <= 0.6 * size && beyond <= 0.5 * size;
   const isText = heightOf(mark) > SMALLEST_TEXT && widthOf(mark) > 1.3 * heightOf(mark) && !isHole;
   return (isHole || isSmall) && !isText ? across + 4 * beyond : Number.POSITIVE_INFINITY;

@@ -1,6 +1,6 @@
 import { distance } from "fastest-levenshtein";
 import { type Box, bounds } from "../../base/geometry";
-import { inRows, type TextLine, type Word } from "./text";
+import { inRows, type TextLine, textOf, type Word } from "./text";
 
 /** Best first: the very words; whole words but for look-alike characters or spacing; a part of a longer word. */
 export const RANKS = ["whole", "similar", "part"] as const;
@@ -12,8 +12,8 @@ export interface Match {
   /** Of the matched characters alone. */
   box: Box;
   rank: (typeof RANKS)[number];
-  /** The text around it. */
-  line: string;
+  /** The match with a few words on either side. */
+  context: string;
 }
 
 /** Words close enough to make a phrase, with each one's place in the text. */
@@ -26,6 +26,8 @@ interface Passage {
 const WIDEST_SPACE = 4;
 /** What a character may be read as. Small i is not taken for l: "fail" must not find "fall". */
 const LOOK_ALIKES: Record<string, string> = { l: "I1|!\\]", i: "1|", I: "l", 1: "lI|", o: "0", 0: "Oo", j: "/\\]" };
+/** In characters. */
+const CONTEXT = 20;
 const LETTER = /[\p{L}\p{N}]/u;
 /** Scripts that put no spaces between words. */
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
@@ -33,6 +35,7 @@ const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]/u;
 /** Every place where `target` stands on one line, in any case: best first, then in reading order. */
 export function findText(lines: readonly TextLine[], target: string): Match[] {
   const wanted = tidy(target);
+  if (wanted === "") return [];
   const exact = new RegExp(RegExp.escape(wanted), "giu");
   const similar = similarPattern(wanted);
   const matches = passagesOf(lines).flatMap((passage) => {
@@ -136,10 +139,10 @@ function matchOf(passage: Passage, start: number, end: number, rank: Match["rank
     return { ...box, x: box.x + (first - from) * each, width: (last - first) * each };
   });
   return {
-    text: words.map((word) => word.text).join(" "),
+    text: textOf(words),
     confidence: Math.min(...words.map((word) => word.confidence)),
     box: bounds(boxes),
     rank,
-    line: passage.text,
+    context: textOf(passage.words.filter((word) => word.end > start - CONTEXT && word.start < end + CONTEXT)),
   };
 }

@@ -1,10 +1,10 @@
 import { type Box, bounds, centre, contains } from "../../base/geometry";
 import { type Picture, toScreen } from "../picture";
+import type { InkWord } from "./fit";
 import { dataFolder, ENGLISH } from "./languages";
 import { findLines } from "./layout";
 import { inWorker, WORKERS } from "./pool";
-import type { InkWord } from "./recognizer";
-import { inRows, type TextLine } from "./text";
+import { inRows, type TextLine, textOf } from "./text";
 import type { FoundLine } from "./worker";
 
 export interface ReadOptions {
@@ -36,7 +36,7 @@ export async function readText(picture: Picture, options: ReadOptions = {}): Pro
         .map(({ text, confidence, left, right }) => ({ text, confidence, box: screenBox(picture, line, left, right) }))
         .filter((word) => isWanted(word.box));
       if (words.length === 0) continue;
-      lines.push({ text: words.map((word) => word.text).join(" "), box: bounds(words.map((word) => word.box)), words });
+      lines.push({ text: textOf(words), box: bounds(words.map((word) => word.box)), words });
     }
   }
   await Promise.all(Array.from({ length: WORKERS }, work));

@@ -1,9 +1,10 @@
 import { Tesseract } from "../../../native/tesseract";
 import { Failure } from "../../base/failure";
 import { openEmbedded } from "./embedded";
+import { fitToInk, type InkWord } from "./fit";
 import type { Ink } from "./ink";
 import { dataFolder, ENGLISH } from "./languages";
-import { blankColumns, stripOf } from "./strip";
+import { stripOf } from "./strip";
 
 /** What the system's Tesseract and the embedded one have in common. */
 export interface Backend {
@@ -19,14 +20,6 @@ export interface EngineFacts {
   version: string;
   /** Absent for the embedded English data. */
   folder?: string;
-}
-
-/** A word and the columns of its line's ink that it spans. */
-export interface InkWord {
-  text: string;
-  confidence: number;
-  left: number;
-  right: number;
 }
 
 const SETTINGS = {
@@ -60,14 +53,17 @@ export class Recognizer {
   }
 
   read(ink: Ink): InkWord[] {
+    // Photographs are full of specks.
+    if (!ink.isPlain && ink.width < 2 * ink.height) return [];
     const strip = stripOf(ink);
     const rows = this.backend.read(strip.pixels, strip.width, strip.height).split("\n");
     const words = rows.flatMap((row) => {
-      const [level, , , , , , left, , , , confidence, text = ""] = row.split("\t");
+      const [level, , , , , , left, , width, , confidence, text = ""] = row.split("\t");
       if (level !== WORD_ROW || text.trim() === "") return [];
-      return { text: text.trim(), confidence: Math.round(Number(confidence)), left: strip.source(Number(left)) };
+      const [start, end] = [strip.source(Number(left)), strip.source(Number(left) + Number(width))];
+      return { text: text.trim(), confidence: Math.round(Number(confidence)), left: start, right: end };
     });
-    return fitToInk(words, ink);
+    return isText(words, ink) ? fitToInk(words, ink) : [];
   }
 
   close(): void {
@@ -75,32 +71,9 @@ export class Recognizer {
   }
 }
 
-/**
- * Tesseract's boxes can start a letter late, and often run on to the end of the line. So a word starts after the
- * clearest gap near its reported start, and ends with the last ink before the next word.
- */
-function fitToInk(words: Omit<InkWord, "right">[], ink: Ink): InkWord[] {
-  const blank = blankColumns(ink);
-  const space = ink.height / 2;
-  const fitted = words.map((word) => ({ ...word, right: ink.width }));
-  let previous: InkWord | undefined;
-  for (const word of fitted.toSorted((a, b) => a.left - b.left)) {
-    const earliest = previous ? previous.left + 1 : 0;
-    const reported = Math.max(earliest, Math.min(ink.width - 1, Math.floor(word.left)));
-    let best = 0;
-    word.left = reported;
-    for (let x = Math.max(earliest, reported - ink.height); x <= reported + space; x++) {
-      let gap = 0;
-      while (blank[x] === 0 && gap < space && blank[x - gap - 1] !== 0) gap++;
-      const worth = gap - Math.abs(x - reported) / 3;
-      if (worth > best) [best, word.left] = [worth, x];
-    }
-    word.right = Math.max(ink.width, word.left + 1);
-    if (previous) {
-      previous.right = word.left;
-      while (previous.right > previous.left + 1 && blank[previous.right - 1]) previous.right--;
-    }
-    previous = word;
-  }
-  return fitted;
+/** Icons and patterns come back as a few doubtful characters. */
+function isText(words: InkWord[], { isPlain }: Ink): boolean {
+  const letters = words.reduce((count, { text }) => count + text.replace(/[^\p{L}\p{N}]/gu, "").length, 0);
+  const needed = isPlain ? ([90, 70, 55][letters] ?? 0) : 75;
+  return words.some(({ confidence }) => confidence >= needed);
 }

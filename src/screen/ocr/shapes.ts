@@ -150,7 +150,7 @@ function shapesTouching(frame: Outline, { pixels, width }: Bitmap): Outline[] {
     }
   }
   const isRounded = [frame.runs[0], frame.runs.at(-1)].some(
-    (run) => run && run.start > frame.left && Math.abs(run.start - frame.left - (frame.right - run.end)) <= 2,
+    (run) => run && run.start > frame.left + 1 && Math.abs(run.start - frame.left - (frame.right - run.end)) <= 2,
   );
   return connect(kept).filter((shape) => {
     const atSide = shape.left <= frame.left + 2 || shape.right >= frame.right - 2;

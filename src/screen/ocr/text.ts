@@ -15,10 +15,14 @@ export interface TextLine {
   words: Word[];
 }
 
+export function textOf(words: readonly Word[]): string {
+  return words.map((word) => word.text).join(" ");
+}
+
 /** Lines that stand side by side, as rows from top to bottom, each from left to right. */
-export function inRows(lines: readonly TextLine[]): TextLine[][] {
-  const middle = ({ box }: TextLine): number => box.y + box.height / 2;
-  const rows: TextLine[][] = [];
+export function inRows<Line extends { box: Box }>(lines: readonly Line[]): Line[][] {
+  const middle = ({ box }: Line): number => box.y + box.height / 2;
+  const rows: Line[][] = [];
   for (const line of lines.toSorted((a, b) => middle(a) - middle(b))) {
     const row = rows.at(-1);
     const first = row?.[0];

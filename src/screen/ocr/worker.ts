@@ -1,8 +1,9 @@
 import { messageOf } from "../../base/failure";
 import type { Bitmap, Rect } from "./bitmap";
+import type { InkWord } from "./fit";
 import { type Ink, inkOf } from "./ink";
 import { groupIntoLines } from "./lines";
-import { type EngineFacts, type InkWord, Recognizer } from "./recognizer";
+import { type EngineFacts, Recognizer } from "./recognizer";
 import { findShapes } from "./shapes";
 
 declare const self: Worker;
