@@ -43,7 +43,7 @@ test.each(["gtk3", "gtk4"])("refuses references in %s that are stale, and clicks
     await click('button "Hide"');
     expect(await client.fails("mouse_click", draft)).toContain("is stale");
     const list = await click('combobox "Size"');
-    expect(await client.fails("mouse_click", refOf('checkbox "Subscribe"'))).toMatch(/is stale/);
+    expect(await client.fails("mouse_click", refOf('checkbox "Subscribe"'))).toContain("behind an open menu");
     const large = itemIn(list, toolkit === "gtk3" ? 'menuitem "Large"' : 'ocr "Large"');
     await client.ok("mouse_click", { ref: large.ref });
     await eventually(() =>

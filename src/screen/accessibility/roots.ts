@@ -121,8 +121,12 @@ async function contentOf(
     const parts = boxes.flatMap((part) => (part && part.width > 1 && part.height > 1 ? part : []));
     const content = insideShadow(box, parts, window.box);
     if (content) return content;
-    // GTK 3 never has a part as wide as a frame that includes a shadow.
-    if (toolkit === "gtk" && depth === 0 && parts.some(({ width }) => width === box.width))
+    // No part reaches the side of a GTK 3 frame that includes a shadow.
+    if (
+      toolkit === "gtk" &&
+      depth === 0 &&
+      parts.some(({ x, width }) => x === box.x || x + width === box.x + box.width)
+    )
       return cutOff(box, window.box);
     level = children.filter((_, index) => (boxes[index]?.width ?? 0) > window.box.width);
   }

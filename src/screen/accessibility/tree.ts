@@ -27,6 +27,8 @@ export interface Tree {
   controls: Control[];
   /** Some of it was too large to read. */
   partial: boolean;
+  /** A click anywhere else would only close it. */
+  menuIsOpen: boolean;
 }
 
 interface Surroundings {
@@ -68,13 +70,14 @@ export async function readTree(root: Root, window: Box): Promise<Tree> {
   const menus = popups.filter((controls) => controls.some(({ role }) => role === "menuitem"));
   const uncovered = ({ box, layer }: Control): boolean =>
     !walk.covers.some((cover) => cover.layer > layer && contains(cover.box, centre(box)));
-  return { controls: [...own, ...menus.flat()].filter(uncovered), partial: walk.partial };
+  return { controls: [...own, ...menus.flat()].filter(uncovered), partial: walk.partial, menuIsOpen: walk.menuIsOpen };
 }
 
 /** Asks about all siblings at once, and about nothing inside what is hidden. */
 class Walk {
   readonly covers: { box: Box; layer: number }[] = [];
   partial = false;
+  menuIsOpen = false;
   private readonly seen = new Set<string>();
   private cache?: Promise<Map<string, Facts> | undefined>;
   private facts?: Map<string, Facts>;
@@ -179,6 +182,7 @@ class Walk {
       this.choiceOf(source),
     ]);
     const opened = inner.filter(({ layer, takesText }) => takesText || layer > node.around.layer);
+    if (opened.some(({ role }) => role === "menuitem")) this.menuIsOpen = true;
     // GTK 3 and Qt name a combo box after its choice.
     const name = label || (own === choice ? "" : own);
     const value = choice ?? (own === name ? inner.find(isText)?.name : own);
@@ -206,6 +210,7 @@ class Walk {
     const controls = await this.within(node, { layer, clip: undefined });
     const items = controls.filter((control) => control.layer === layer && control.role.startsWith("menu"));
     if (box || items.length > 0) this.covers.push({ layer, box: box ?? bounds(items.map((item) => item.box)) });
+    if (items.length > 0 && !node.around.page) this.menuIsOpen = true;
     return controls;
   }
 
@@ -237,6 +242,7 @@ class Walk {
     const { number, states, box, around } = node;
     if (number === ROLE.popupMenu) return this.popup(node);
     const isPopover = this.root.isGtk4 && box.width > 0 && /Popover/.test(await node.source.name());
+    if (isPopover) this.menuIsOpen = true;
     if (isPopover || number === ROLE.dialog || states.has("modal")) return this.popup(node, box);
     return around.page ? joinRuns(await this.within(node)) : this.within(node);
   }

@@ -1,15 +1,17 @@
 import { type Box, bounds, intersection } from "../../base/geometry";
 import type { Patch } from "./difference";
 
-/** A small place that has changed, and how often it did so again without growing. */
+/** A small place that has changed. */
 interface Spot {
   box: Box;
-  repeats: number;
+  /** The part of it that has been painted over again. */
+  repainted?: Box;
+  /** That part was painted over once more. */
+  animated: boolean;
 }
 
 const LARGEST_SPINNER = 96;
 const SPINNER_GAP = 24;
-const REPEATS_OF_AN_ANIMATION = 2;
 const MOST_SPOTS = 64;
 
 /** A solid bar, block or underline of about one character's size. A lone `l` or `_` looks the same. */
@@ -30,39 +32,40 @@ export class Motion {
 
   /** Takes what changed from one frame to the next. True when any of it is more than a caret or a spinner. */
   advances(patches: readonly Patch[]): boolean {
-    const visited = new Map<Spot, boolean>();
-    const placed = patches.map((patch) => ({ patch, spot: this.place(patch.box, visited) }));
-    for (const [spot, grew] of visited) spot.repeats = grew ? 0 : spot.repeats + 1;
-    return placed.some(({ patch, spot }) => !looksLikeCaret(patch) && !(spot && isAnimated(spot)));
+    const fresh = patches.filter(({ box }) => !this.repeats(box));
+    return !fresh.every(looksLikeCaret);
   }
 
   animates(box: Box): boolean {
-    return this.spots.some((spot) => isAnimated(spot) && encloses(spot.box, box));
+    return this.spots.some(({ animated, repainted }) => animated && repainted && encloses(repainted, box));
   }
 
-  private place(box: Box, visited: Map<Spot, boolean>): Spot | undefined {
-    if (!isSmall(box)) return undefined;
-    const reach = {
-      x: box.x - SPINNER_GAP,
-      y: box.y - SPINNER_GAP,
-      width: box.width + 2 * SPINNER_GAP,
-      height: box.height + 2 * SPINNER_GAP,
-    };
-    const known =
-      this.spots.find((spot) => encloses(spot.box, box)) ??
-      this.spots.find((spot) => intersection(spot.box, reach) && isSmall(bounds([spot.box, box])));
-    const spot = known ?? { box, repeats: 0 };
-    visited.set(spot, visited.get(spot) || !known || !encloses(spot.box, box));
-    spot.box = bounds([spot.box, box]);
-    if (!known) this.spots = [...this.spots.slice(1 - MOST_SPOTS), spot];
-    return spot;
+  /** Notes a change of `box`. True when those pixels have changed twice before. */
+  private repeats(box: Box): boolean {
+    if (!isSmall(box)) return false;
+    const spot = this.spots.find((each) => encloses(each.box, box));
+    if (!spot) {
+      this.extend(box);
+      return false;
+    }
+    const repeated = spot.repainted !== undefined && encloses(spot.repainted, box);
+    spot.repainted = bounds([spot.repainted ?? box, box]);
+    spot.animated ||= repeated;
+    return repeated;
   }
+
+  private extend(box: Box): void {
+    const reach = widened(box, SPINNER_GAP);
+    const near = this.spots.find((spot) => intersection(spot.box, reach) && isSmall(bounds([spot.box, box])));
+    if (near) near.box = bounds([near.box, box]);
+    else this.spots = [...this.spots.slice(1 - MOST_SPOTS), { box, animated: false }];
+  }
+}
+
+export function widened({ x, y, width, height }: Box, margin: number): Box {
+  return { x: x - margin, y: y - margin, width: width + 2 * margin, height: height + 2 * margin };
 }
 
 function isSmall({ width, height }: Box): boolean {
   return width <= LARGEST_SPINNER && height <= LARGEST_SPINNER;
-}
-
-function isAnimated({ repeats }: Spot): boolean {
-  return repeats >= REPEATS_OF_AN_ANIMATION;
 }

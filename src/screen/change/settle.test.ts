@@ -87,9 +87,15 @@ test("a character shaped like a caret is a change once it stays", async () => {
 test("a spinner is called one, long before the deadline, and is left out of a real change", async () => {
   const alone = watch(spinner);
   expect(await alone.change()).toMatchObject({ kind: "animation" });
-  expect(alone.frames.now()).toBeLessThan(2000);
+  expect(alone.frames.now()).toBeLessThan(2500);
   const change = await watch((time) => [...spinner(time), ...(time >= 200 ? letter(100) : [])]).change();
   expect(change).toMatchObject({ kind: "lasting", box: { x: 0, y: 70, width: 7, height: 12 } });
+});
+
+test("a label that changes beside a spinner is not taken for part of it", async () => {
+  const { watcher } = watch((time) => [...spinner(time), ...(time >= 1800 ? [[322, 96, 30, 10]] : [])]);
+  const change = await watcher.change(watcher.picture, 1000, 10_000);
+  expect(change).toMatchObject({ kind: "lasting", settledAfterMs: 1800 });
 });
 
 test("slow typing is waited out to its last character", async () => {

@@ -7,8 +7,9 @@ import type { Control } from "../accessibility/tree";
 import type { AreaRequest } from "../area";
 import { type Capture, captureArea } from "../capture";
 import { difference } from "../change/difference";
-import { encloses, looksLikeCaret } from "../change/motion";
+import { encloses, looksLikeCaret, widened } from "../change/motion";
 import { readText } from "../ocr/read";
+import type { TextLine } from "../ocr/text";
 import { explainsItsBox, type Item, inReadingOrder, withoutRepeats } from "./items";
 import { treeOf, type WindowTree } from "./trees";
 
@@ -29,6 +30,7 @@ interface Kept extends Look {
 /** A browser tells its tree of a change up to 350 ms after drawing it. */
 const PAGE_LAG_MS = 400;
 const LABEL_MARGIN = 2;
+const SURE = 85;
 
 function createKept(): { last?: Kept } {
   return {};
@@ -55,8 +57,10 @@ export async function look(desktop: Desktop, request: AreaRequest, signal: Abort
     window,
     controls: area.window ? controls : controls.filter((control) => showsIn(area.box, scene, window, control)),
   }));
-  const skip = shown.flatMap(({ controls }) => controls.filter(explainsItsBox).map(({ box }) => widened(box)));
-  const lines = (await readText(picture, { skip, signal })).map(({ text, box }): Item => {
+  const skip = shown.flatMap(({ controls }) =>
+    controls.filter(explainsItsBox).map(({ box }) => widened(box, LABEL_MARGIN)),
+  );
+  const lines = (await readText(picture, { skip, signal })).filter(isLegible).map(({ text, box }): Item => {
     const window = area.window ?? windows.find((each) => contains(each.box, centre(box)));
     return { role: "ocr", name: text, box, window, seenIn: request };
   });
@@ -97,11 +101,7 @@ function showsIn(area: Box, scene: Scene, window: Window, { box }: Control): boo
   return contains(area, point) && !coverOf(scene, window, { ...point, width: 1, height: 1 });
 }
 
-function widened({ x, y, width, height }: Box): Box {
-  return {
-    x: x - LABEL_MARGIN,
-    y: y - LABEL_MARGIN,
-    width: width + 2 * LABEL_MARGIN,
-    height: height + 2 * LABEL_MARGIN,
-  };
+/** Icons and borders come out of OCR as one or two doubtful characters. */
+function isLegible({ text, words }: TextLine): boolean {
+  return text.length > 2 || words.every(({ confidence }) => confidence >= SURE);
 }

@@ -43,8 +43,11 @@ export async function resolveReference(desktop: Desktop, ref: string, signal: Ab
   let items: Item[];
   if (known.seenIn || !window) items = (await look(desktop, known.seenIn ?? {}, signal)).items;
   else {
-    const { controls, gap } = await treeOf(desktop, window, windows, signal);
+    const { controls, gap, menuIsOpen } = await treeOf(desktop, window, windows, signal);
     if (gap === "silent") throw refuse("cannot be checked: its program does not answer");
+    if (menuIsOpen && known.control?.layer === 0 && !known.role.startsWith("menu")) {
+      throw refuse("is behind an open menu, which a click would only close: choose from it, or press Escape");
+    }
     items = controls.map((control) => itemOf(control, window));
   }
   const item = items.find((each) => isSame(known, each));

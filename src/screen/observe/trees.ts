@@ -22,6 +22,7 @@ export const GAPS = {
 export interface WindowTree {
   window: Window;
   controls: Control[];
+  menuIsOpen?: boolean;
   gap?: keyof typeof GAPS;
 }
 
@@ -40,8 +41,8 @@ async function read(env: Environment, window: Window, windows: readonly Window[]
   try {
     const root = await findRoot(env, window, windows);
     if (typeof root === "string") return { window, controls: [], gap: root };
-    const { controls, partial } = await readTree(root, window.box);
-    return { window, controls, gap: partial ? "partial" : controls.length === 0 ? "empty" : undefined };
+    const { controls, partial, menuIsOpen } = await readTree(root, window.box);
+    return { window, controls, menuIsOpen, gap: partial ? "partial" : controls.length === 0 ? "empty" : undefined };
   } catch (error) {
     if (!(error instanceof Failure)) throw error;
     return { window, controls: [], gap: isSilence(error) ? "silent" : "unplaced" };
