@@ -72,7 +72,8 @@ async function judge(sockets: HyprlandSockets, sent: Step, clients: Client[]): P
     case "window.kill":
       return judgeEnding(sockets, sent, clients, fields);
     case "dpms":
-      return judgePower(sockets, sent, fields);
+      if (fields.action === "on" || fields.action === "enable") return safeIf(true);
+      return { sent, effect: "turns-off-output", output: fields.monitor?.toString() };
     case "layout":
       return safeIf(typeof first === "string" && SAFE_LAYOUT_MESSAGE.test(first));
     case "focus":
@@ -101,13 +102,4 @@ async function judgeEnding(sockets: HyprlandSockets, sent: Step, clients: Client
   const client = clients.find(({ address }) => selector === `address:${address}`);
   if (!client) return { sent, effect };
   return { sent: kills ? killStep(client) : closeStep(`address:${client.address}`), effect, windowId: client.stableId };
-}
-
-async function judgePower(sockets: HyprlandSockets, sent: Step, { action, monitor }: LuaTable): Promise<Judged> {
-  if (action === "on" || action === "enable") return { sent, effect: "safe" };
-  const [monitors] = await query(sockets, "monitors all");
-  // Hyprland takes a name that it does not know to mean every output.
-  const named = monitors.find(({ name, disabled }) => name === monitor && !disabled);
-  const anotherStaysLit = monitors.some((each) => each !== named && !each.disabled && each.dpmsStatus);
-  return { sent, effect: "turns-off-output", output: anotherStaysLit ? named?.name : undefined };
 }

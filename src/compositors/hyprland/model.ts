@@ -78,6 +78,7 @@ export function toOutput(monitor: Monitor): Output {
     transform: TRANSFORMS[monitor.transform] ?? "normal",
     mode: { width: monitor.width, height: monitor.height, refreshHz: monitor.refreshRate },
     activeWorkspaceId: enabled ? workspaceId(frontWorkspace(monitor)) : undefined,
+    powered: monitor.dpmsStatus,
     raw: monitor,
   };
 }

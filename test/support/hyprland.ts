@@ -1,0 +1,92 @@
+import { copyFileSync } from "node:fs";
+import { join } from "node:path";
+import { TRANSFORMS } from "../../src/base/geometry";
+import { luaLiteral, luaString } from "../../src/compositors/hyprland/lua";
+import { HyprlandSockets } from "../../src/compositors/hyprland/sockets";
+import { startPrivateDesktop } from "../../src/desktop/private";
+
+/** The kind of config that Hyprland is started with, unless a test asks for one: "lua" or "classic". */
+export const DIALECT = process.env.HYPRLAND_DIALECT ?? "lua";
+
+/** As plain as the other test desktops, and with nothing to draw that software rendering would have to pay for. */
+const OPTIONS = {
+  "animations:enabled": false,
+  "cursor:invisible": true,
+  "decoration:blur:enabled": false,
+  "decoration:shadow:enabled": false,
+  "ecosystem:no_donation_nag": true,
+  "ecosystem:no_update_news": true,
+  "general:border_size": 2,
+  "general:gaps_in": 0,
+  "general:gaps_out": 0,
+  "dwindle:force_split": 2,
+  "input:follow_mouse": 2,
+  "misc:disable_hyprland_guiutils_check": true,
+  "misc:disable_hyprland_logo": true,
+  "misc:disable_scale_notification": true,
+  "misc:disable_splash_rendering": true,
+  "misc:disable_watchdog_warning": true,
+  "misc:disable_xdg_env_checks": true,
+  "misc:enable_anr_dialog": false,
+};
+
+const WRITERS = {
+  lua: {
+    option: (name, value) => `hl.config({[${luaString(name.replaceAll(":", "."))}] = ${value}})`,
+    monitor: (fields) => `hl.monitor(${luaLiteral(fields)})`,
+    startup: (command) => `hl.on("hyprland.start", function() hl.exec_cmd(${luaString(command)}) end)`,
+  },
+  classic: {
+    option: (name, value) => `${name} = ${value}`,
+    monitor: ({ output, mode, position, scale, transform }) =>
+      `monitor = ${output}, ${mode}, ${position}, ${scale}, transform, ${transform}`,
+    startup: (command) => `exec-once = ${command}`,
+  },
+};
+
+function monitorFields({ width, height, x, y = 0, scale = 1, transform = "normal" }, index) {
+  return {
+    output: `HEADLESS-${index + 1}`,
+    mode: `${width}x${height}@60`,
+    position: x === undefined ? "auto" : `${x}x${y}`,
+    scale,
+    transform: TRANSFORMS.indexOf(transform),
+  };
+}
+
+function privateHyprland(dialect) {
+  const write = WRITERS[dialect];
+  return {
+    program: "Hyprland",
+    // The GPU only allocates buffers, so several Hyprlands can share it with no seat manager.
+    env: { LIBSEAT_BACKEND: "noop", HYPRLAND_NO_CRASHREPORTER: "1", HYPRLAND_NO_RT: "1", HYPRLAND_NO_SD_VARS: "1" },
+    refusesRoot: true,
+    config({ outputs, config }, startup) {
+      const monitors = outputs.map(monitorFields);
+      const plugIn = monitors.map(({ output }) => `hyprctl output create headless ${output}`);
+      return [
+        ...Object.entries(OPTIONS).map(([name, value]) => write.option(name, value)),
+        ...monitors.map(write.monitor),
+        typeof config === "string" ? config : config[dialect],
+        write.startup([...plugIn, startup].join(" && ")),
+      ].join("\n");
+    },
+    args(configPath) {
+      // The file's extension chooses the dialect.
+      const path = dialect === "lua" ? `${configPath}.lua` : configPath;
+      if (path !== configPath) copyFileSync(configPath, path);
+      return ["--config", path];
+    },
+  };
+}
+
+/** Needs the machine of scripts/test-hyprland. `plan.config` is text, or `{ lua, classic }` with one for each. */
+export function startHyprland(plan, dialect = DIALECT) {
+  return startPrivateDesktop(plan, [privateHyprland(dialect)]);
+}
+
+/** Sends one raw request to the Hyprland of a test desktop. */
+export function hyprctl({ env }, request) {
+  const path = join(env.XDG_RUNTIME_DIR, "hypr", env.HYPRLAND_INSTANCE_SIGNATURE, ".socket.sock");
+  return new HyprlandSockets(path).request(request);
+}
