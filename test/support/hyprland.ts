@@ -54,28 +54,36 @@ function monitorFields({ width, height, x, y = 0, scale = 1, transform = "normal
   };
 }
 
+/** Hyprland makes headless outputs only on request, and runs no start-up command until it has one. */
+const LAUNCH = `
+rm -f $XDG_RUNTIME_DIR/plugged-in
+{
+  until hyprctl -i 0 locked >/dev/null; do sleep 0.3; done
+  for number in $(seq $WLR_HEADLESS_OUTPUTS); do hyprctl -i 0 output create headless HEADLESS-$number; done
+  touch $XDG_RUNTIME_DIR/plugged-in
+} &
+exec Hyprland --config "$1"`;
+
 function privateHyprland(dialect) {
   const write = WRITERS[dialect];
   return {
-    program: "Hyprland",
+    program: "sh",
     // The GPU only allocates buffers, so several Hyprlands can share it with no seat manager.
     env: { LIBSEAT_BACKEND: "noop", HYPRLAND_NO_CRASHREPORTER: "1", HYPRLAND_NO_RT: "1", HYPRLAND_NO_SD_VARS: "1" },
     refusesRoot: true,
     config({ outputs, config }, startup) {
-      const monitors = outputs.map(monitorFields);
-      const plugIn = monitors.map(({ output }) => `hyprctl output create headless ${output}`);
       return [
         ...Object.entries(OPTIONS).map(([name, value]) => write.option(name, value)),
-        ...monitors.map(write.monitor),
+        ...outputs.map(monitorFields).map(write.monitor),
         typeof config === "string" ? config : config[dialect],
-        write.startup([...plugIn, startup].join(" && ")),
+        write.startup(`until [ -e $XDG_RUNTIME_DIR/plugged-in ]; do sleep 0.1; done; ${startup}`),
       ].join("\n");
     },
     args(configPath) {
       // The file's extension chooses the dialect.
       const path = dialect === "lua" ? `${configPath}.lua` : configPath;
       if (path !== configPath) copyFileSync(configPath, path);
-      return ["--config", path];
+      return ["-c", LAUNCH, "sh", path];
     },
   };
 }
