@@ -8,10 +8,17 @@ import { startPrivateDesktop } from "../../src/desktop/private";
 /** The kind of config that Hyprland is started with, unless a test asks for one: "lua" or "classic". */
 export const DIALECT = process.env.HYPRLAND_DIALECT ?? "lua";
 
+/** Emulated, a frame costs seconds and so does starting Xwayland. These say which test files can do without. */
+const READS_NO_PIXELS = /\/(agent-grid|clipboard|controls|keyboard|pointer|window[\w-]*)\.\w+\.ts$/;
+const USES_X11 = /\/keyboard\.test\.ts$/;
+
 /** As plain as the other test desktops, and with nothing to draw that software rendering would have to pay for. */
 const OPTIONS = {
   "animations:enabled": false,
   "cursor:invisible": true,
+  "cursor:sync_gsettings_theme": false,
+  "render:cm_enabled": false,
+  "render:use_fp16": 0,
   "decoration:blur:enabled": false,
   "decoration:shadow:enabled": false,
   "ecosystem:no_donation_nag": true,
@@ -33,20 +40,22 @@ const OPTIONS = {
 const WRITERS = {
   lua: {
     option: (name, value) => `hl.config({[${luaString(name.replaceAll(":", "."))}] = ${value}})`,
-    monitor: (fields) => `hl.monitor(${luaLiteral(fields)})`,
+    monitor: (fields, workspace) =>
+      `hl.monitor(${luaLiteral(fields)})\nhl.workspace_rule(${luaLiteral({ workspace, monitor: fields.output, default: true })})`,
     startup: (command) => `hl.on("hyprland.start", function() hl.exec_cmd(${luaString(command)}) end)`,
   },
   classic: {
     option: (name, value) => `${name} = ${value}`,
-    monitor: ({ output, mode, position, scale, transform }) =>
-      `monitor = ${output}, ${mode}, ${position}, ${scale}, transform, ${transform}`,
+    monitor: ({ output, mode, position, scale, transform }, workspace) =>
+      `monitor = ${output}, ${mode}, ${position}, ${scale}, transform, ${transform}\n` +
+      `workspace = ${workspace}, monitor:${output}, default:true`,
     startup: (command) => `exec-once = ${command}`,
   },
 };
 
 function monitorFields({ width, height, x, y = 0, scale = 1, transform = "normal" }, index) {
   return {
-    output: `HEADLESS-${index + 1}`,
+    output: `OUTPUT-${index + 1}`,
     mode: `${width}x${height}@60`,
     position: x === undefined ? "auto" : `${x}x${y}`,
     scale,
@@ -54,12 +63,16 @@ function monitorFields({ width, height, x, y = 0, scale = 1, transform = "normal
   };
 }
 
-/** Hyprland makes headless outputs only on request, and runs no start-up command until it has one. */
+/**
+ * Each Hyprland needs a GPU to itself. It makes headless outputs only on request, runs no start-up command until it has
+ * one, and keeps the name HEADLESS-1 for its own use.
+ */
 const LAUNCH = `
+for card in /dev/dri/card*; do exec 9>/tmp/lock-$(basename $card); flock -n 9 && export AQ_DRM_DEVICES=$card && break; done
 rm -f $XDG_RUNTIME_DIR/plugged-in
 {
   until hyprctl -i 0 locked >/dev/null; do sleep 0.3; done
-  for number in $(seq $WLR_HEADLESS_OUTPUTS); do hyprctl -i 0 output create headless HEADLESS-$number; done
+  for number in $(seq $WLR_HEADLESS_OUTPUTS); do hyprctl -i 0 output create headless OUTPUT-$number; done
   touch $XDG_RUNTIME_DIR/plugged-in
 } &
 exec Hyprland --config "$1"`;
@@ -68,13 +81,20 @@ function privateHyprland(dialect) {
   const write = WRITERS[dialect];
   return {
     program: "sh",
-    // The GPU only allocates buffers, so several Hyprlands can share it with no seat manager.
-    env: { LIBSEAT_BACKEND: "noop", HYPRLAND_NO_CRASHREPORTER: "1", HYPRLAND_NO_RT: "1", HYPRLAND_NO_SD_VARS: "1" },
+    env: {
+      LIBSEAT_BACKEND: "noop",
+      HYPRLAND_NO_CRASHREPORTER: "1",
+      HYPRLAND_NO_RT: "1",
+      HYPRLAND_NO_SD_VARS: "1",
+      LP_NO_RAST: String(READS_NO_PIXELS.test(Bun.main)),
+      XWAYLAND_NO_GLAMOR: "1",
+    },
     refusesRoot: true,
     config({ outputs, config }, startup) {
       return [
         ...Object.entries(OPTIONS).map(([name, value]) => write.option(name, value)),
-        ...outputs.map(monitorFields).map(write.monitor),
+        write.option("xwayland:enabled", USES_X11.test(Bun.main)),
+        ...outputs.map((output, index) => write.monitor(monitorFields(output, index), String(index + 1))),
         typeof config === "string" ? config : config[dialect],
         write.startup(`until [ -e $XDG_RUNTIME_DIR/plugged-in ]; do sleep 0.1; done; ${startup}`),
       ].join("\n");
