@@ -1,6 +1,18 @@
-import { chmodSync, existsSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  fchmodSync,
+  fsyncSync,
+  lstatSync,
+  mkdirSync,
+  openSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { Failure, messageOf, quoted } from "../base/failure";
+import { isRunning } from "../base/processes";
 import { runProgram, shellCommand } from "../base/program";
 import { onShutdown, shutDownOnSignals } from "../base/shutdown";
 import { mayWrite } from "../config/files";
@@ -12,7 +24,7 @@ import { print, VERSION, versionLine } from "./terminal";
 const STALL_MS = 30_000;
 const MAX_ARCHIVE_BYTES = 256_000_000;
 const ERASE_LAST_LINE = "\x1b[1A\x1b[K";
-const CANDIDATE_PREFIX = `.${PROGRAM}.update-`;
+const STAGING_PREFIX = `.${PROGRAM}.update-`;
 
 export async function update(checkOnly: boolean): Promise<number> {
   const manager = thisManager();
@@ -40,21 +52,18 @@ export async function update(checkOnly: boolean): Promise<number> {
   }
   console.log(`Updating ${VERSION} to ${release.version}. Its signature is good.`);
   try {
-    await swap(target, await fetchExecutable(release), release.version);
+    await swap(target, await fetchArchive(release), release);
   } catch (error) {
     throw new Failure(`${messageOf(error)} Nothing was changed.`);
   }
   return print(`Updated ${target} to ${release.version}. Restart your agent to use it.`);
 }
 
-async function fetchExecutable({ url, sha256, name }: Release): Promise<Uint8Array> {
+async function fetchArchive({ url, sha256 }: Release): Promise<Bun.Archive> {
   const archive = await download(url, { maxBytes: MAX_ARCHIVE_BYTES, stallMs: STALL_MS, progress: progressMeter() });
   if (Bun.SHA256.hash(archive, "hex") !== sha256) throw new Failure("The download does not match its signed checksum.");
   console.log("Its checksum is good.");
-  const path = `${name}/${PROGRAM}`;
-  const executable = (await new Bun.Archive(archive).files(path)).get(path);
-  if (!executable) throw new Failure(`The archive does not hold ${path}.`);
-  return executable.bytes();
+  return new Bun.Archive(archive);
 }
 
 /** Redraws one line on a terminal, and writes a line for each quarter elsewhere. */
@@ -73,31 +82,43 @@ function progressMeter(): (received: number, total: number | undefined) => void 
 }
 
 /** The rename is the only step that touches `target`, so it is whole whenever this stops. */
-async function swap(target: string, executable: Uint8Array, version: string): Promise<void> {
-  const folder = dirname(target);
-  removeAbandonedCandidates(folder);
-  const candidate = join(folder, CANDIDATE_PREFIX + process.pid);
-  shutDownOnSignals();
-  onShutdown(() => rmSync(candidate, { force: true }));
-  writeFileSync(candidate, executable, { flag: "wx", mode: 0o700, flush: true });
-  chmodSync(candidate, statSync(target).mode & 0o777);
-  const { exitCode, stdout, stderr } = await runProgram([candidate, "--version"], { timeoutMs: 30_000 }).catch(
-    (error) => {
-      throw new Failure(`The new executable does not run here: ${messageOf(error)}.`);
-    },
-  );
-  if (exitCode !== 0)
-    throw new Failure(`The new executable does not run here: it ended with ${exitCode}, ${quoted(stderr)}.`);
-  if (stdout.trim() !== versionLine(version)) {
-    throw new Failure(`The new executable calls itself ${quoted(stdout.trim())}, not ${versionLine(version)}.`);
+async function swap(target: string, archive: Bun.Archive, { name, version }: Release): Promise<void> {
+  const staging = stagingFolder(dirname(target));
+  const member = `${name}/${PROGRAM}`;
+  const candidate = join(staging, member);
+  await archive.extract(staging, { glob: member });
+  if (!lstatSync(candidate, { throwIfNoEntry: false })?.isFile())
+    throw new Failure(`The archive does not hold ${member}.`);
+  const descriptor = openSync(candidate, "r");
+  fchmodSync(descriptor, statSync(target).mode & 0o777);
+  fsyncSync(descriptor);
+  closeSync(descriptor);
+  const reported = await reportedVersion(candidate);
+  if (reported !== versionLine(version)) {
+    throw new Failure(`The new executable calls itself ${quoted(reported)}, not ${versionLine(version)}.`);
   }
   renameSync(candidate, target);
 }
 
-/** Left by an update that was killed outright. */
-function removeAbandonedCandidates(folder: string): void {
-  for (const name of readdirSync(folder).filter((entry) => entry.startsWith(CANDIDATE_PREFIX))) {
-    const pid = Number(name.slice(CANDIDATE_PREFIX.length));
-    if (pid === process.pid || !existsSync(`/proc/${pid}`)) rmSync(join(folder, name), { force: true });
+/** Beside the executable, and removed at exit. Those of updates that were killed outright are removed now. */
+function stagingFolder(parent: string): string {
+  const remove = (name: string): void => rmSync(join(parent, name), { recursive: true, force: true });
+  const own = STAGING_PREFIX + process.pid;
+  for (const name of readdirSync(parent).filter((entry) => entry.startsWith(STAGING_PREFIX))) {
+    if (name === own || !isRunning(Number(name.slice(STAGING_PREFIX.length)))) remove(name);
+  }
+  shutDownOnSignals();
+  onShutdown(() => remove(own));
+  mkdirSync(join(parent, own), 0o700);
+  return join(parent, own);
+}
+
+async function reportedVersion(executable: string): Promise<string> {
+  try {
+    const { exitCode, stdout, stderr } = await runProgram([executable, "--version"], { timeoutMs: STALL_MS });
+    if (exitCode !== 0) throw new Error(`it ended with ${exitCode}, saying ${quoted(stderr.trim())}`);
+    return stdout.trim();
+  } catch (error) {
+    throw new Failure(`The new executable does not run here: ${messageOf(error)}.`);
   }
 }

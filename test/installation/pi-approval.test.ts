@@ -1,9 +1,10 @@
 import { expect, test } from "bun:test";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { OFFLINE } from "../support/cache";
 import { ROOT } from "../support/client";
 import { configHome } from "../support/config";
-import { jsonLines, machineWith, OFFLINE } from "../support/harnesses";
+import { jsonLines, machineWith } from "../support/harnesses";
 
 const PI = ["pi", "--no-session", "--model", "scripted/model", "-e", join(ROOT, "test/programs/pi-scripted-model.ts")];
 const CONFIG = ".config/umbriel/config.toml";

@@ -1,7 +1,8 @@
 import { expect, test } from "bun:test";
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { jsonLines, machineWith, OFFLINE } from "../support/harnesses";
+import { OFFLINE } from "../support/cache";
+import { jsonLines, machineWith } from "../support/harnesses";
 
 async function listedByCodex(machine) {
   await using codex = jsonLines(machine.start([...OFFLINE, "codex", "app-server"], { stdin: "pipe" }));

@@ -1,8 +1,8 @@
 import { afterAll, describe, expect, test } from "bun:test";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import { join } from "node:path";
 import { version } from "../../package.json";
-import { connect } from "../support/client";
+import { connect, ROOT } from "../support/client";
 import { startDesktop } from "../support/desktop";
 import { INSTALLER_NEEDS, mustRun, scratchMachine, systemProgram } from "../support/machine";
 import { openFoot } from "../support/programs";
@@ -63,10 +63,11 @@ test("an older build mentions the release in doctor, and updates to it", async (
   expect((await machine.run([program, "--version"])).stdout).toBe(`umbriel-mcp ${version}\n`);
 });
 
-test("the archive carries the licences of what is embedded", async () => {
+test("the archive carries the licences of what is embedded, and no path of the builder's", async () => {
   using machine = scratchMachine();
   const folder = await unpack(machine);
   expect(readdirSync(folder).sort()).toEqual(["LICENSE", "NOTICES.md", "README.md", "umbriel-mcp"]);
+  expect(readFileSync(join(folder, "umbriel-mcp")).includes(realpathSync(join(ROOT, "node_modules")))).toBe(false);
   const notices = readFileSync(join(folder, "NOTICES.md"), "utf8");
   for (const name of ["Bun", "@modelcontextprotocol/sdk", "valibot", "tesseract.js-core", "@tesseract.js-data/eng"]) {
     expect(notices).toContain(`\n## ${name} `);
@@ -120,7 +121,7 @@ describe("installed by npm", () => {
     async (from) => {
       using machine = scratchMachine(["readlink"]);
       const source = join(machine.root, "source");
-      copyProject(source);
+      copyProject(publisher.project, source);
       const flags = [
         "--global",
         "--prefix",

@@ -18,3 +18,6 @@ export async function cached(name, fill) {
   }
   return folder;
 }
+
+/** Put before a command, this leaves it and its children no network, not even loopback. */
+export const OFFLINE = [Bun.which("unshare"), "--net", ...(process.getuid() === 0 ? [] : ["--map-current-user"])];

@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { cached } from "./cache";
-import { mustRun, scratchMachine, systemProgram } from "./machine";
+import { cached, OFFLINE } from "./cache";
+import { mustRun, scratchMachine } from "./machine";
 
 const PACKAGES = [
   "@earendil-works/pi-coding-agent@1.11.0",
@@ -13,9 +13,6 @@ const PACKAGES = [
 const folder = await cached(`harnesses-${Bun.hash(PACKAGES.join()).toString(36)}`, (prefix) =>
   mustRun(["npm", "install", "--prefix", prefix, "--no-audit", "--no-fund", ...PACKAGES], { cwd: prefix }),
 );
-
-/** Put before a command, this leaves it and its children no network, not even loopback. */
-export const OFFLINE = [systemProgram("unshare"), "--net", ...(process.getuid() === 0 ? [] : ["--map-current-user"])];
 
 /** A scratch machine with umbriel-mcp and a private copy of one real harness. */
 export function machineWith(program) {

@@ -18,9 +18,9 @@ export const ARCHITECTURE = process.arch === "arm64" ? "aarch64" : "x86_64";
 const UNTRACKED = [".git", ".cache", "dist", "node_modules"];
 
 /** The project's files, as a clone would have them. */
-export function copyProject(to) {
-  for (const name of readdirSync(ROOT).filter((entry) => !UNTRACKED.includes(entry))) {
-    cpSync(join(ROOT, name), join(to, name), { recursive: true });
+export function copyProject(from, to) {
+  for (const name of readdirSync(from).filter((entry) => !UNTRACKED.includes(entry))) {
+    cpSync(join(from, name), join(to, name), { recursive: true });
   }
 }
 
@@ -49,7 +49,7 @@ export async function startPublisher() {
   const env = { UMBRIEL_MCP_SECRET_KEY: secretKey, UMBRIEL_MCP_GZIP_LEVEL: "1" };
   const script = (name, ...args) => mustRun([join(project, "scripts", name), ...args], { env });
 
-  copyProject(project);
+  copyProject(ROOT, project);
   symlinkSync(realpathSync(join(ROOT, "node_modules")), join(project, "node_modules"));
   await script("release", "init", address, "-W");
 
