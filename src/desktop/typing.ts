@@ -21,6 +21,8 @@ const LISTEN_EVERY_MS = 20;
 const LISTEN_MS = 6;
 const X11_QUIET_CHECKS = 4;
 const X11_CHECK_MS = 10;
+const ADJACENT_ASTRAL = /[\u{10000}-\u{10ffff}][\p{M}\u200d]*[\u{10000}-\u{10ffff}]/u;
+const PASSWORD_DOUBT = " If that was a password field, Chromium has garbled the adjacent emoji: paste such a password.";
 
 export function checkTypable(text: string): void {
   if (text.length > 2 * TEXT_LIMIT || [...text].length > TEXT_LIMIT) {
@@ -45,10 +47,8 @@ async function takeKeyboard(
   const windows = await desktop.compositor.windows();
   const target = windowId === undefined ? undefined : selectWindow(desktop, windows, { window_id: windowId });
   const focus = await guardKeys(hands, windows, target, isShortcut);
-  if (focus.window && desktop.compositor.readyForKeys) {
-    await devices.send(() => devices.keyboard.announceModifiers());
-    await desktop.compositor.readyForKeys(focus.window);
-  }
+  await devices.send(() => devices.keyboard.claimSeat());
+  if (focus.window) await desktop.compositor.readyForKeys?.(focus.window);
   signal.throwIfAborted();
   return [devices, focus];
 }
@@ -62,10 +62,7 @@ export async function pressChord(hands: Hands, keys: string, windowId: string | 
     if (keyboard.extras.spare) await letKeysBeRead(focus, hands.signal);
     keyboard.load({ ...keyboard.extras, spare });
   }
-  await send(() => {
-    keyboard.announceModifiers();
-    keyboard.tap(chord);
-  });
+  await send(() => keyboard.tap(chord));
   const after = await currentFocus(hands.desktop);
   return `Pressed ${keys} in ${focus.text}.${after.key === focus.key ? "" : ` Focus is now ${after.text}.`}`;
 }
@@ -112,7 +109,7 @@ export async function typeText(
     numbered && isAstral(character) ? byNumber(character) : [strokeFor(character, keyboard.extras) ?? []].flat();
   const needsKey = (character: string): boolean => !asciiStroke(character) && !(numbered && isAstral(character));
 
-  await send(() => keyboard.announceModifiers());
+  await connection.sync();
   let backlog = new Backlog(connection.path);
   let sent = 0;
   let listenedAt = performance.now();
@@ -176,6 +173,7 @@ export async function typeText(
   const unread = (await backlog.fallsTo(0, LAST_READ_MS))
     ? ""
     : " The application is busy, and has not read all of them yet.";
+  const doubt = numbered && ADJACENT_ASTRAL.test(text) ? PASSWORD_DOUBT : "";
   const moved = after.key === focus.key ? "" : ` Focus is now ${after.text}.`;
-  return `Typed ${sent} ${sent === 1 ? "character" : "characters"} into ${focus.text}.${moved}${unread}`;
+  return `Typed ${sent} ${sent === 1 ? "character" : "characters"} into ${focus.text}.${moved}${unread}${doubt}`;
 }

@@ -6,6 +6,8 @@ import type { Connection } from "./connection";
 import { type Extras, keymapText, MODIFIER_MASKS, MODIFIERS, type Modifier, type Stroke } from "./keymap";
 
 const XKB_V1 = 1;
+/** Mod3, which no usual layout has. */
+const UNUSED_MODIFIER = 32;
 
 /** One long-lived virtual keyboard. Its methods only queue requests. */
 export class Keyboard {
@@ -30,8 +32,14 @@ export class Keyboard {
     this.extras = extras;
   }
 
-  /** Tells applications that our modifiers are the ones in force, whatever the person holds or has locked. */
-  announceModifiers(): void {
+  /** Makes ours the seat's keyboard, so that our keymap and modifiers hold, whatever the person has pressed or locked. */
+  claimSeat(): void {
+    // A compositor ignores modifiers that have not changed.
+    this.device.request("modifiers", UNUSED_MODIFIER, 0, 0, 0);
+    this.announceModifiers();
+  }
+
+  private announceModifiers(): void {
     const mask = this.held.values().reduce((sum, code) => sum | (MODIFIER_MASKS.get(code) ?? 0), 0);
     this.device.request("modifiers", mask, 0, 0, 0);
   }

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { TRANSFORMS } from "../../src/base/geometry";
 import { connect } from "../support/client";
-import { startDesktop } from "../support/desktop";
+import { outputName, startDesktop } from "../support/desktop";
 import { corners, QUARTERS, screenshot } from "../support/images";
 import { openProbe } from "../support/probe";
 import { eventually } from "../support/until";
@@ -47,7 +47,7 @@ test("mixed and fractional scales, a negative origin and a gap", () =>
     async (client) => {
       expect(await client.fails("mouse_click", { x: 50, y: 100 })).toContain("is on no output");
       expect((await screenshot(client)).at(50, 100)).toBe("black");
-      expect(await screenshot(client, { output: "HEADLESS-1", max_width: 0 })).toMatchObject({
+      expect(await screenshot(client, { output: outputName(1), max_width: 0 })).toMatchObject({
         width: 1600,
         height: 1000,
       });

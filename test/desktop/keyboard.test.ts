@@ -17,7 +17,7 @@ const TEXTS = {
 const FRENCH = {
   sway: 'input type:keyboard xkb_layout "fr"',
   umbriel: '[input.keyboard]\nlayout = "fr"',
-  hyprland: 'hl.config({ input = { kb_layout = "fr" } })',
+  hyprland: { lua: 'hl.config({ input = { kb_layout = "fr" } })', classic: "input:kb_layout = fr" },
 };
 
 let desktop;
@@ -79,6 +79,7 @@ test("a password field in Chromium receives text exactly", async () => {
   const text = `${TEXTS.ASCII} é世 a🙂b`;
   await client.ok("type_text", { text, window_id: field.id });
   await eventually(() => expect(field.received()).toBe(text), 30_000);
+  expect(await client.ok("type_text", { text: "🙂🙃" })).toContain("If that was a password field");
   await client.call("close_window", { window_id: field.id });
 });
 
@@ -176,8 +177,15 @@ test("a modifier that the person holds does not turn our text into shortcuts", a
   await eventually(() => expect(probe.received()).toBe("plain"), 20_000);
 });
 
+test("text arrives in a window that opened after another keyboard was unplugged", async () => {
+  await Bun.spawn(["wtype", "-k", "F9"], { env: desktop.env }).exited;
+  const foot = await openRecordingFoot(desktop, client);
+  await client.ok("type_text", { text: "still here" });
+  await eventually(() => expect(foot.received()).toBe("still here"), 20_000);
+});
+
 test("with nothing focused, text and plain keys are refused but a shortcut is not", async () => {
-  await client.ok("switch_workspace", { workspace: "7" });
+  await client.ok("switch_workspace", { workspace: "next_empty" });
   expect(await client.fails("type_text", { text: "secret" })).toContain("lock screen");
   expect(await client.fails("key_press", { keys: "shift+Return" })).toContain("lock screen");
   expect(await client.ok("key_press", { keys: "ctrl+F9" })).toContain("no window");

@@ -2,7 +2,7 @@ import { afterAll, beforeAll, expect, test } from "bun:test";
 import { existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { connect } from "../support/client";
-import { COMPOSITOR, startDesktop } from "../support/desktop";
+import { COMPOSITOR, outputName, startDesktop } from "../support/desktop";
 import { corners, decode, QUARTERS, screenshot } from "../support/images";
 import { openProbe } from "../support/probe";
 import { openFoot } from "../support/programs";
@@ -54,12 +54,12 @@ test("save_to writes exact pixels, and never replaces a file or follows a link",
 });
 
 test("a wrong area is an error that names the right ones", async () => {
-  expect(await client.fails("screenshot", { output: "DP-9" })).toContain("HEADLESS-1");
+  expect(await client.fails("screenshot", { output: "DP-9" })).toContain(outputName(1));
   expect(await client.fails("screenshot", { region: { x: 5000, y: 0, width: 5, height: 5 } })).toContain(
     "on no output",
   );
   expect(await client.fails("screenshot", { window_id: "nope" })).toContain(`window ${probe.id}`);
-  expect(await client.fails("screenshot", { output: "HEADLESS-1", window_id: probe.id })).toContain("at most one");
+  expect(await client.fails("screenshot", { output: outputName(1), window_id: probe.id })).toContain("at most one");
 });
 
 test("a hidden window is captured without switching to it, where the compositor can", async () => {

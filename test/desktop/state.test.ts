@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test } from "bun:test";
 import { connect } from "../support/client";
-import { startDesktop } from "../support/desktop";
+import { outputName, startDesktop } from "../support/desktop";
 import { openFoot } from "../support/programs";
 
 let desktop;
@@ -25,14 +25,14 @@ test("an empty desktop has outputs and workspaces, and no window", async () => {
   const outputs = (await client.json("list_outputs")).toSorted((a, b) => a.position.x - b.position.x);
   expect(outputs).toMatchObject([
     {
-      name: "HEADLESS-1",
+      name: outputName(1),
       enabled: true,
       position: { x: 0, y: 0 },
       logical_size: { width: 1920, height: 1080 },
       scale: 1,
     },
     {
-      name: "HEADLESS-2",
+      name: outputName(2),
       position: { x: 1920, y: 0 },
       logical_size: { width: 600, height: 800 },
       scale: 2,
@@ -51,7 +51,13 @@ test("a launch returns its window, which the lists then show", async () => {
   });
   const [, id] = /^confirmed: window (\S+) /.exec(text);
   const active = await client.json("get_active_window");
-  expect(active).toMatchObject({ id, app_id: "Launched", title: `it's "x"`, output: "HEADLESS-1", on_screen: "fully" });
+  expect(active).toMatchObject({
+    id,
+    app_id: "Launched",
+    title: `it's "x"`,
+    output: outputName(1),
+    on_screen: "fully",
+  });
   expect(Object.keys(active).join(" ")).toBe(
     "id app_id title output workspace visible floating fullscreen minimized x y w h has_keyboard_focus on_screen",
   );
@@ -64,11 +70,11 @@ test("filters combine", async () => {
   const other = await openFoot(desktop, client);
   const ids = async (input) => (await client.json("list_windows", input)).map(({ id }) => id);
   const [launched] = await ids({ app_id: "launched" });
-  expect(await ids({ workspace: other.workspace, output: "HEADLESS-1" })).toEqual([other.id, launched]);
+  expect(await ids({ workspace: other.workspace, output: outputName(1) })).toEqual([other.id, launched]);
   expect(await ids({ app_id: "launch" })).toEqual([]);
-  expect(await ids({ app_id: "launched", output: "HEADLESS-2" })).toEqual([]);
+  expect(await ids({ app_id: "launched", output: outputName(2) })).toEqual([]);
   expect(await ids({ workspace: 60, pid: null })).toEqual([]);
-  expect(await client.fails("list_windows", { output: "DP-9" })).toContain("HEADLESS-2");
+  expect(await client.fails("list_windows", { output: "DP-9" })).toContain(outputName(2));
 });
 
 test("a launch that opens no window says so", async () => {

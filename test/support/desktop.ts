@@ -34,3 +34,6 @@ export async function startDesktop({
   });
   return Object.assign(desktop, { home, [Symbol.asyncDispose]: () => desktop.stop() });
 }
+
+/** Hyprland keeps the name HEADLESS-1 for itself. */
+export const outputName = (number) => `${COMPOSITOR === "hyprland" ? "OUTPUT" : "HEADLESS"}-${number}`;
