@@ -1,10 +1,10 @@
 import { Failure, quoted } from "../base/failure";
 import { boxText, contains, type Point, pointText } from "../base/geometry";
 import type { Desktop } from "./desktop";
-import { isHost } from "./host";
 import { knownLocked } from "./lock";
 import { type Window, windowText } from "./model";
 import { coverOf, knownLayers, type Scene, shownPart, windowsAt } from "./scene";
+import { isHost } from "./windows/host";
 
 /** Who is giving input, and under which rules. */
 export interface Hands {

@@ -9,7 +9,7 @@ import type { Desktop } from "./desktop";
 import { currentFocus, guardPoint, type Hands, isProtected, refusal, requireUnlocked } from "./input-guards";
 import { type Window, windowText } from "./model";
 import { readScene, type Scene } from "./scene";
-import { selectWindow } from "./targets";
+import { selectWindow } from "./windows/targets";
 
 const NOTCHES_AT_ONCE = 10;
 const DRAG_STEPS = 12;

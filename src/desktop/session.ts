@@ -4,9 +4,9 @@ import { Semaphore } from "../base/semaphore";
 import type { Desktop } from "./desktop";
 import { discover } from "./discovery";
 import { userEnvironment } from "./environment";
-import { noteHost } from "./host";
 import type { PrivateDesktop } from "./private";
 import { RunningDesktop } from "./running-desktop";
+import { noteHost } from "./windows/host";
 
 type Which = Options["desktop"];
 

@@ -8,7 +8,7 @@ import { asciiStroke, EXTRA_LIMIT, type Stroke, strokeFor } from "../wayland/key
 import { parseChord } from "./chord";
 import { isChromium } from "./chromium";
 import { currentFocus, type Focus, guardKeys, type Hands, refusal } from "./input-guards";
-import { selectWindow } from "./targets";
+import { selectWindow } from "./windows/targets";
 
 const TEXT_LIMIT = 100_000;
 /** Characters between two looks at the focus. Their events fit into one Wayland message buffer. */

@@ -4,7 +4,7 @@ import type { Desktop } from "../desktop/desktop";
 import { knownLocked } from "../desktop/lock";
 import { type Window, windowText } from "../desktop/model";
 import { coverOf, readScene, shownPart } from "../desktop/scene";
-import { selectWindow } from "../desktop/targets";
+import { selectWindow } from "../desktop/windows/targets";
 import { currentOutputs, type WaylandOutput } from "../wayland/outputs";
 
 /** At most one of the three; none means all outputs. */

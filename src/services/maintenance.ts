@@ -6,7 +6,7 @@ import { shellCommand } from "../base/program";
 import { type Result, verdict } from "../base/reply";
 import { onShutdown } from "../base/shutdown";
 import type { Desktop } from "../desktop/desktop";
-import { terminalArgv } from "../desktop/terminal";
+import { terminalArgv } from "../desktop/windows/terminal";
 import { applyChanges, readUntil } from "./change";
 import { Omarchy } from "./omarchy";
 import { checkPackageNames, outstanding, type PackageAction, packageCommands, pendingUpdates } from "./packages";

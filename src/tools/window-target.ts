@@ -1,7 +1,7 @@
 import * as v from "valibot";
-import type { Scope } from "../desktop/confirm";
 import type { Window } from "../desktop/model";
-import { selectWindow, type WindowTarget } from "../desktop/targets";
+import type { Scope } from "../desktop/windows/confirm";
+import { selectWindow, type WindowTarget } from "../desktop/windows/targets";
 import { described, name } from "./schemas";
 import type { Call } from "./tool";
 

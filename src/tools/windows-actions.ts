@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import { quoted } from "../base/failure";
-import { runAction } from "../desktop/acting";
-import { includesText } from "../desktop/targets";
+import { runAction } from "../desktop/windows/acting";
+import { includesText } from "../desktop/windows/targets";
 import { withLaunchApproval } from "./approval-launch";
 import { name } from "./schemas";
 import { defineTool, requireProfile, type Tool } from "./tool";

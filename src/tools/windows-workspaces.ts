@@ -1,5 +1,5 @@
-import { confirm } from "../desktop/confirm";
-import { selectWindow } from "../desktop/targets";
+import { confirm } from "../desktop/windows/confirm";
+import { selectWindow } from "../desktop/windows/targets";
 import {
   focusedWorkspace,
   moveTo,
@@ -8,7 +8,7 @@ import {
   snapshot,
   switchTo,
   workspaceText,
-} from "../desktop/workspaces";
+} from "../desktop/windows/workspaces";
 import { described, flag, name } from "./schemas";
 import { defineTool, type Tool } from "./tool";
 import { scopeOf, windowTarget, workspaceTarget } from "./window-target";

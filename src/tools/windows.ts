@@ -1,11 +1,11 @@
 import * as v from "valibot";
 import { Failure } from "../base/failure";
-import { type Closing, closeWindow, killWindow } from "../desktop/closing";
-import { confirm, confirmWindow, stillOpen } from "../desktop/confirm";
 import { type Window, windowText } from "../desktop/model";
-import { stateText } from "../desktop/placement";
-import { namesWindow } from "../desktop/targets";
-import { waitForWindow } from "../desktop/waiting";
+import { type Closing, closeWindow, killWindow } from "../desktop/windows/closing";
+import { confirm, confirmWindow, stillOpen } from "../desktop/windows/confirm";
+import { stateText } from "../desktop/windows/placement";
+import { namesWindow } from "../desktop/windows/targets";
+import { waitForWindow } from "../desktop/windows/waiting";
 import { count, described, flag, name } from "./schemas";
 import { defineTool, type Tool } from "./tool";
 import { scopeOf, targetWindow, windowTarget } from "./window-target";

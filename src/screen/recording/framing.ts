@@ -3,7 +3,7 @@ import { type Box, boxText, sameBox, type Transform } from "../../base/geometry"
 import type { Desktop } from "../../desktop/desktop";
 import { type Output, type Window, windowText } from "../../desktop/model";
 import { shownPart } from "../../desktop/scene";
-import { selectWindow } from "../../desktop/targets";
+import { selectWindow } from "../../desktop/windows/targets";
 
 /** What a recording shows: one output, or an area of it. */
 export interface Framing {

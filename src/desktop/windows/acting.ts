@@ -1,15 +1,15 @@
-import { Failure, messageOf, quoted } from "../base/failure";
-import { boxText } from "../base/geometry";
-import { type Result, verdict } from "../base/reply";
-import { requireDangerous } from "../base/settings";
+import { Failure, messageOf, quoted } from "../../base/failure";
+import { boxText } from "../../base/geometry";
+import { type Result, verdict } from "../../base/reply";
+import { requireDangerous } from "../../base/settings";
+import type { Action } from "../controls";
+import type { Desktop } from "../desktop";
+import { type Output, windowText } from "../model";
+import { watchUntil } from "../watch";
 import { closeWindow, killWindow } from "./closing";
 import type { Scope } from "./confirm";
-import type { Action } from "./controls";
-import type { Desktop } from "./desktop";
-import { type Output, windowText } from "./model";
 import { placeText } from "./placement";
 import { selectWindow } from "./targets";
-import { watchUntil } from "./watch";
 import { snapshot, workspaceText } from "./workspaces";
 
 const EFFECT_LIMIT_MS = 500;

@@ -1,6 +1,6 @@
-import { Failure } from "../base/failure";
-import type { Box, Size } from "../base/geometry";
-import type { Arrangement } from "./controls";
+import { Failure } from "../../base/failure";
+import type { Box, Size } from "../../base/geometry";
+import type { Arrangement } from "../controls";
 
 export const MOST_TRACKS = 16;
 

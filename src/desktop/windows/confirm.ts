@@ -1,8 +1,8 @@
-import { Failure } from "../base/failure";
-import { type Result, verdict } from "../base/reply";
-import type { Desktop } from "./desktop";
-import { type Window, windowText } from "./model";
-import { type Watch, watchUntil } from "./watch";
+import { Failure } from "../../base/failure";
+import { type Result, verdict } from "../../base/reply";
+import type { Desktop } from "../desktop";
+import { type Window, windowText } from "../model";
+import { type Watch, watchUntil } from "../watch";
 
 /** Where a call works, and what stops it. */
 export interface Scope {

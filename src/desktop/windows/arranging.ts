@@ -1,14 +1,14 @@
-import { Failure } from "../base/failure";
-import { type Box, boxText, sameBox } from "../base/geometry";
-import { type Result, verdict } from "../base/reply";
+import { Failure } from "../../base/failure";
+import { type Box, boxText, sameBox } from "../../base/geometry";
+import { type Result, verdict } from "../../base/reply";
+import type { Arrangement } from "../controls";
+import type { Desktop } from "../desktop";
+import { type Output, type Window, type Workspace, windowText } from "../model";
+import { watchUntil } from "../watch";
 import { type Scope, stillOpen } from "./confirm";
-import type { Arrangement } from "./controls";
-import type { Desktop } from "./desktop";
 import { cellBox, fillsCell, gridShape, requireCapacity, requireRoom, type Shape, shapeText } from "./grid";
-import { type Output, type Window, type Workspace, windowText } from "./model";
 import { DEFAULT_MARGIN, floatAt, inset, stateText } from "./placement";
 import { selectWindow } from "./targets";
-import { watchUntil } from "./watch";
 import {
   destinationText,
   enter,

@@ -1,9 +1,9 @@
-import { Failure, quoted } from "../base/failure";
-import type { Result } from "../base/reply";
+import { Failure, quoted } from "../../base/failure";
+import type { Result } from "../../base/reply";
+import type { WorkspaceTarget } from "../controls";
+import type { Desktop } from "../desktop";
+import { type Output, type Window, type Workspace, windowText } from "../model";
 import { confirm, type Scope, stillOpen } from "./confirm";
-import type { WorkspaceTarget } from "./controls";
-import type { Desktop } from "./desktop";
-import { type Output, type Window, type Workspace, windowText } from "./model";
 
 export const NEXT_EMPTY = "next_empty";
 

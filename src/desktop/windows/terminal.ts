@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { installAdvice } from "../base/distribution";
-import { Failure } from "../base/failure";
-import { type Environment, findProgram } from "../base/program";
-import { configHome } from "../base/settings";
+import { installAdvice } from "../../base/distribution";
+import { Failure } from "../../base/failure";
+import { type Environment, findProgram } from "../../base/program";
+import { configHome } from "../../base/settings";
 
 export interface TerminalWindow {
   /** Dotted, each part starting with a letter, as GTK demands. */

@@ -1,9 +1,9 @@
-import { Failure } from "../base/failure";
-import { centre, pointText } from "../base/geometry";
-import type { Result } from "../base/reply";
+import { Failure } from "../../base/failure";
+import { centre, pointText } from "../../base/geometry";
+import type { Result } from "../../base/reply";
+import type { Edge } from "../controls";
+import { type Window, windowText } from "../model";
 import { confirm, type Scope, stillOpen } from "./confirm";
-import type { Edge } from "./controls";
-import { type Window, windowText } from "./model";
 
 type Pair = [Window, Window];
 

@@ -1,7 +1,7 @@
-import { Failure, quoted } from "../base/failure";
-import type { Desktop } from "./desktop";
+import { Failure, quoted } from "../../base/failure";
+import type { Desktop } from "../desktop";
+import { type Window, windowText } from "../model";
 import { hostOf } from "./host";
-import { type Window, windowText } from "./model";
 
 export interface WindowTarget {
   window_id?: string;

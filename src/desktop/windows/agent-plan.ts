@@ -1,11 +1,11 @@
 import { accessSync, constants, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { resolve } from "node:path";
-import { Failure, quoted } from "../base/failure";
-import type { Size } from "../base/geometry";
-import { type Environment, findProgram } from "../base/program";
+import { Failure, quoted } from "../../base/failure";
+import type { Size } from "../../base/geometry";
+import { type Environment, findProgram } from "../../base/program";
+import type { Window } from "../model";
 import { fillEmpty, gridShape, requireCapacity, requireRoom, type Shape, shapeText } from "./grid";
-import type { Window } from "./model";
 import type { CORNERS } from "./placement";
 
 /** By their executables: `omp` is Oh My Pi. */

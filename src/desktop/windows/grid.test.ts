@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import fc from "fast-check";
-import { intersection } from "../base/geometry";
+import { intersection } from "../../base/geometry";
 import { cellBox, fillsCell, gridShape } from "./grid";
 
 const WIDE = { width: 1920, height: 1080 };

@@ -1,10 +1,10 @@
-import { Failure } from "../base/failure";
-import { type Result, verdict } from "../base/reply";
+import { Failure } from "../../base/failure";
+import { type Result, verdict } from "../../base/reply";
+import { type Window, windowText } from "../model";
+import { watchUntil } from "../watch";
 import type { Scope } from "./confirm";
 import { hostOf, isHost } from "./host";
-import { type Window, windowText } from "./model";
 import { windowsText } from "./targets";
-import { watchUntil } from "./watch";
 
 /** `all` is the window list that `window` came from, and `act` sends the request. */
 export type Closing = (scope: Scope, window: Window, all: Window[], act: () => Promise<void>) => Promise<Result>;

@@ -1,7 +1,7 @@
-import { Failure, quoted } from "../base/failure";
-import type { Result } from "../base/reply";
+import { Failure, quoted } from "../../base/failure";
+import type { Result } from "../../base/reply";
+import type { Window } from "../model";
 import { confirm, confirmWindow, type Scope } from "./confirm";
-import type { Window } from "./model";
 import { includesText, matchingWindows, namesWindow, selectWindow, type WindowTarget, windowsText } from "./targets";
 
 export interface WindowWait extends WindowTarget {

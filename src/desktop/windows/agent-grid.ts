@@ -1,17 +1,17 @@
 import { randomBytes } from "node:crypto";
-import { Failure, quoted } from "../base/failure";
-import { boxText } from "../base/geometry";
-import { shellCommand } from "../base/program";
-import { type Result, verdict } from "../base/reply";
+import { Failure, quoted } from "../../base/failure";
+import { boxText } from "../../base/geometry";
+import { shellCommand } from "../../base/program";
+import { type Result, verdict } from "../../base/reply";
+import type { Desktop } from "../desktop";
+import { type Window, type Workspace, windowText } from "../model";
+import { watchUntil } from "../watch";
 import { type AgentPlan, type AgentRequest, cellName, type Launch, planAgents } from "./agent-plan";
 import { arrange, laidOut, MISFIT_HINT } from "./arranging";
 import { ensure, type Scope } from "./confirm";
-import type { Desktop } from "./desktop";
 import { shapeText } from "./grid";
-import { type Window, type Workspace, windowText } from "./model";
 import { windowsText } from "./targets";
 import { terminalArgv } from "./terminal";
-import { watchUntil } from "./watch";
 import {
   type Destination,
   destinationOf,

@@ -1,6 +1,6 @@
-import { ancestors, programOf, readProcessFile } from "../base/processes";
-import type { Desktop } from "./desktop";
-import type { Window } from "./model";
+import { ancestors, programOf, readProcessFile } from "../../base/processes";
+import type { Desktop } from "../desktop";
+import type { Window } from "../model";
 
 interface Ancestor {
   pid: number;

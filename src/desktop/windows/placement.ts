@@ -1,8 +1,8 @@
-import { Failure } from "../base/failure";
-import { type Box, boxText, centre, contains, sameBox } from "../base/geometry";
-import type { Result } from "../base/reply";
+import { Failure } from "../../base/failure";
+import { type Box, boxText, centre, contains, sameBox } from "../../base/geometry";
+import type { Result } from "../../base/reply";
+import type { Output, Window } from "../model";
 import { confirmWindow, ensure, type Scope } from "./confirm";
-import type { Output, Window } from "./model";
 import { selectOutput } from "./workspaces";
 
 export const CORNERS = ["top_left", "top_right", "bottom_left", "bottom_right"] as const;
