@@ -108,8 +108,9 @@ function privateHyprland(dialect) {
   };
 }
 
-/** Needs the machine of scripts/test-hyprland. `plan.config` is text, or `{ lua, classic }` with one for each. */
-export function startHyprland(plan, dialect = DIALECT) {
+/** Needs the machine of scripts/test-hyprland. `plan.config` is text, or `{ lua, classic }`, with `dialect` to pick one. */
+export function startHyprland(plan) {
+  const dialect = plan.config.dialect ?? DIALECT;
   return startPrivateDesktop(plan, [privateHyprland(dialect)]);
 }
 

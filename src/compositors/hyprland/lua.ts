@@ -64,7 +64,7 @@ export function parseLuaCall(text: string): LuaCall {
 
   function field(depth: number): [string, LuaValue] {
     const key = tokens.pop() ?? "";
-    return /^[a-z_]\w*$/i.test(key) && accept("=") ? [key, value(depth)] : refuse();
+    return /^(?!true$|false$)[a-z_]\w*$/i.test(key) && accept("=") ? [key, value(depth)] : refuse();
   }
 
   function value(depth: number): LuaValue {
