@@ -7,7 +7,7 @@ import type { Connection } from "../wayland/connection";
 import { scaleOf } from "../wayland/outputs";
 import { type Area, type AreaRequest, resolveArea } from "./area";
 import { compose, densityOf } from "./compose";
-import type { Picture } from "./picture";
+import { discard, type Picture } from "./picture";
 import { uprightPicture, uprightSize } from "./upright";
 
 const FRAME_LIMIT_MS = 5000;
@@ -154,6 +154,11 @@ export class AreaWatch implements Disposable {
     this.latest = { area: this.area, picture: compose(pieces, covers, density), at: new Date(), notes: this.notes };
   }
 
+  /** Frees what `latest` was composed from. */
+  discardPieces(): void {
+    for (const { piece } of this.feeds) if (piece && piece !== this.latest.picture) discard(piece);
+  }
+
   [Symbol.dispose](): void {
     for (const { source } of this.feeds.splice(0)) source[Symbol.dispose]();
   }
@@ -161,6 +166,7 @@ export class AreaWatch implements Disposable {
 
 export async function captureArea(desktop: Desktop, request: AreaRequest, options?: CaptureOptions): Promise<Capture> {
   using watch = await AreaWatch.open(desktop, request, options);
+  watch.discardPieces();
   return watch.latest;
 }
 

@@ -1,11 +1,13 @@
 import type { Size } from "../base/geometry";
-import { createPicture, HEADER_ROOM, type Picture } from "./picture";
+import { createPicture, discard, HEADER_ROOM, type Picture } from "./picture";
+import { resample } from "./resample";
 
 const BMP_HEADER_BYTES = 54;
 const JPEG_QUALITY = 80;
 /** A result over 1,048,576 characters is refused by some clients, and base64 adds a third. */
 const JPEG_BYTE_LIMIT = 720_000;
-const LOWEST_QUALITY = 35;
+const QUALITY_STEP = 25;
+const LOWEST_QUALITY = 30;
 
 function asImage(picture: Picture): Bun.Image {
   const { pixels, width, height } = picture;
@@ -28,13 +30,17 @@ function asImage(picture: Picture): Bun.Image {
 }
 
 /** Base64. A picture that is too noisy for the byte limit loses quality rather than size, so its mapping holds. */
-export async function encodeJpeg(picture: Picture, size: Size, quality = JPEG_QUALITY): Promise<string> {
-  const image = asImage(picture);
-  if (size.width !== picture.width || size.height !== picture.height)
-    image.resize(size.width, size.height, { filter: "box" });
-  const bytes = await image.jpeg({ quality }).bytes();
-  const tooLarge = bytes.length > JPEG_BYTE_LIMIT && quality > LOWEST_QUALITY;
-  return tooLarge ? encodeJpeg(picture, size, quality - 25) : bytes.toBase64();
+export async function encodeJpeg(picture: Picture, size: Size): Promise<string> {
+  if (size.width !== picture.width || size.height !== picture.height) {
+    // Bun would first decode the whole picture into a second copy.
+    const small = createPicture(size, picture.covers);
+    resample(picture, small, { x: 0, y: 0, ...size });
+    return encodeJpeg(small, size).finally(() => discard(small));
+  }
+  for (let quality = JPEG_QUALITY; ; quality -= QUALITY_STEP) {
+    const bytes = await asImage(picture).jpeg({ quality }).bytes();
+    if (bytes.length <= JPEG_BYTE_LIMIT || quality <= LOWEST_QUALITY) return bytes.toBase64();
+  }
 }
 
 export function encodePng(picture: Picture): Promise<Uint8Array> {

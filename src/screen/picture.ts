@@ -22,8 +22,8 @@ export function discard({ pixels }: Picture): void {
 }
 
 /** The pixels, one word each. */
-export function wordsOf({ pixels, width, height }: Picture): Uint32Array {
-  return new Uint32Array(pixels.buffer, pixels.byteOffset, width * height);
+export function wordsOf({ pixels, width, height }: Picture): Int32Array {
+  return new Int32Array(pixels.buffer, pixels.byteOffset, width * height);
 }
 
 /** The layout point at a position in the picture, not rounded. */
