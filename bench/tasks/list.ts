@@ -62,9 +62,9 @@ export const TASKS = {
   "GTK 3 form dialog": async (desktop, client) => ({
     ...(await zenity(desktop, client, ["--forms", "--add-entry=Host", "--add-entry=User", "--add-password=Password"])),
     actions: [
-      { fill: 'textbox "Host"', text: "db.example.org" },
-      { fill: 'textbox "User"', text: "admin" },
-      { fill: 'password "Password"', text: "s3cret!" },
+      { fill: "textbox", text: "db.example.org" },
+      { fill: "textbox", nth: 1, text: "admin" },
+      { fill: "password", text: "s3cret!" },
       { click: 'button "OK"' },
     ],
     expected: "db.example.org|admin|s3cret!",

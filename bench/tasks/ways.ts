@@ -38,7 +38,7 @@ export async function whenReady(helper, { actions, firstSeen }) {
 }
 
 function stepOf({ click, fill, nth, double, text, keys, clickText, awaitText, awaitWindow }, observation) {
-  if (fill) return step("type_text", { ref: itemIn(observation, fill).ref, text });
+  if (fill) return step("type_text", { ref: itemIn(observation, fill, nth).ref, text });
   if (click) return step("mouse_click", { ref: itemIn(observation, click, nth).ref, double });
   if (clickText) return step("click_text", { target: clickText });
   if (awaitText) return step("wait_for_text", { target: awaitText });

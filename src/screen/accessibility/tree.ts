@@ -21,6 +21,8 @@ export interface Control {
   page?: Page;
   /** How many menus and dialogs deep it lies. */
   layer: number;
+  /** One of those lies over part of it. */
+  overlapped?: boolean;
 }
 
 export interface Tree {
@@ -68,9 +70,13 @@ export async function readTree(root: Root, window: Box): Promise<Tree> {
   ]);
   // Chromium keeps frames that are not on screen, but none of those holds a menu.
   const menus = popups.filter((controls) => controls.some(({ role }) => role === "menuitem"));
-  const uncovered = ({ box, layer }: Control): boolean =>
-    !walk.covers.some((cover) => cover.layer > layer && contains(cover.box, centre(box)));
-  return { controls: [...own, ...menus.flat()].filter(uncovered), partial: walk.partial, menuIsOpen: walk.menuIsOpen };
+  const controls = [...own, ...menus.flat()].flatMap((control) => {
+    const over = walk.covers.filter(({ layer, box }) => layer > control.layer && intersection(box, control.box));
+    return over.some(({ box }) => contains(box, centre(control.box)))
+      ? []
+      : { ...control, overlapped: over.length > 0 };
+  });
+  return { controls, partial: walk.partial, menuIsOpen: walk.menuIsOpen };
 }
 
 /** Asks about all siblings at once, and about nothing inside what is hidden. */

@@ -1,9 +1,10 @@
 import { quoted } from "../../base/failure";
-import { type Box, centre } from "../../base/geometry";
+import type { Box } from "../../base/geometry";
 import type { Window } from "../../desktop/model";
 import type { Value } from "../accessibility/fields";
 import type { Control } from "../accessibility/tree";
 import type { AreaRequest } from "../area";
+import { inRows } from "../ocr/text";
 
 /** One thing on screen: a control from the tree, or else a line of text with the role `ocr`. */
 export interface Item {
@@ -18,6 +19,7 @@ export interface Item {
 
 const LONGEST_NAME = 500;
 const LABEL_REACH = 200;
+const TALLEST_ROW = 40;
 
 export function aimOf({ box, control }: Item): Box {
   return control?.aim ?? box;
@@ -40,8 +42,8 @@ function valueText(value: Value): string {
 }
 
 /** Whether the tree tells all that OCR could find in the control's box. */
-export function explainsItsBox({ role, name, value }: Control): boolean {
-  if (role === "terminal" || role === "image") return false;
+export function explainsItsBox({ role, name, value, overlapped }: Control): boolean {
+  if (overlapped || role === "terminal" || role === "image") return false;
   if (role === "textbox") return value !== undefined && (typeof value === "string" || "hidden" in value);
   if (role === "combobox") return value !== undefined;
   return role === "password" || name !== "" || value !== undefined;
@@ -68,15 +70,8 @@ export function withoutRepeats(controls: readonly Control[]): Control[] {
   });
 }
 
-/** Row by row from the top, each from the left. */
+/** Row by row from the top, each from the left. Something tall belongs to the row at its top. */
 export function inReadingOrder(items: readonly Item[]): Item[] {
-  const rows: { top: Item; items: Item[] }[] = [];
-  const line = ({ box }: Item): number => centre({ ...box, height: Math.min(box.height, 40) }).y;
-  for (const item of items.toSorted((a, b) => line(a) - line(b))) {
-    const row = rows.at(-1);
-    const reach = Math.min(item.box.height, row?.top.box.height ?? 0, 40) / 2;
-    if (row && line(item) - line(row.top) <= reach) row.items.push(item);
-    else rows.push({ top: item, items: [item] });
-  }
-  return rows.flatMap((row) => row.items.sort((a, b) => a.box.x - b.box.x));
+  const tops = items.map((item) => ({ item, box: { ...item.box, height: Math.min(item.box.height, TALLEST_ROW) } }));
+  return inRows(tops).flatMap((row) => row.map(({ item }) => item));
 }

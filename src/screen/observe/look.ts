@@ -1,4 +1,4 @@
-import { type Box, centre, contains } from "../../base/geometry";
+import { type Box, centre, contains, type Point } from "../../base/geometry";
 import type { Desktop } from "../../desktop/desktop";
 import { knownLocked } from "../../desktop/lock";
 import type { Window } from "../../desktop/model";
@@ -40,7 +40,7 @@ function createKept(): { last?: Kept } {
 export async function look(desktop: Desktop, request: AreaRequest, signal: AbortSignal, fresh = false): Promise<Look> {
   const kept = desktop.once(createKept);
   const [capture, scene] = await Promise.all([captureArea(desktop, request, { signal }), readScene(desktop)]);
-  const { area, picture } = capture;
+  const { area } = capture;
   const now = performance.now();
   const locked = !area.window && (await knownLocked(desktop, scene.windows));
   const windows = area.window ? [area.window] : locked ? [] : windowsAt(scene, area.box);
@@ -53,27 +53,43 @@ export async function look(desktop: Desktop, request: AreaRequest, signal: Abort
   if (same && last.reusable && !fresh) return { ...last, capture };
 
   const trees = await Promise.all(windows.map((window) => treeOf(desktop, window, scene.windows, signal)));
-  const shown = trees.map(({ window, controls }) => ({
-    window,
-    controls: area.window ? controls : controls.filter((control) => showsIn(area.box, scene, window, control)),
-  }));
-  const skip = shown.flatMap(({ controls }) =>
-    controls.filter(explainsItsBox).map(({ box }) => widened(box, LABEL_MARGIN)),
-  );
-  const lines = (await readText(picture, { skip, signal })).filter(isLegible).map(({ text, box }): Item => {
-    const window = area.window ?? windows.find((each) => contains(each.box, centre(box)));
-    return { role: "ocr", name: text, box, window, seenIn: request };
-  });
-  const items = [...shown, { window: undefined, controls: [] }].flatMap(({ window, controls }) =>
-    inReadingOrder([
-      ...withoutRepeats(controls).map((control) => itemOf(control, window)),
-      ...lines.filter((line) => line.window === window),
-    ]),
-  );
+  const items = await merged(capture, request, scene, trees, signal);
   const since = same ? last.since : now;
   const mayLag = trees.some(({ controls }) => controls.some(({ page }) => page)) && now - since < PAGE_LAG_MS;
   kept.last = { capture, trees, items, layout, since, reusable: !mayLag && trees.every(({ gap }) => !gap) };
   return kept.last;
+}
+
+/** Window by window from the front: its controls, and the text that they do not explain. */
+async function merged(
+  { area, picture }: Capture,
+  seenIn: AreaRequest,
+  scene: Scene,
+  trees: readonly WindowTree[],
+  signal: AbortSignal,
+): Promise<Item[]> {
+  const isClear = (window: Window, box: Box): boolean => area.window !== undefined || !coverOf(scene, window, box);
+  const shows = (window: Window, point: Point): boolean =>
+    area.window !== undefined || (contains(area.box, point) && isClear(window, { ...point, width: 1, height: 1 }));
+  const skip = trees.flatMap(({ window, controls }) =>
+    controls.flatMap((control) =>
+      explainsItsBox(control) && isClear(window, control.box) ? widened(control.box, LABEL_MARGIN) : [],
+    ),
+  );
+  const listed = trees.flatMap(({ window, controls }) =>
+    withoutRepeats(controls.filter(({ box }) => shows(window, centre(box)))).map((control) => itemOf(control, window)),
+  );
+  const isNews = ({ text, box }: TextLine): boolean =>
+    !listed.some((item) => contains(item.box, centre(box)) && item.name.includes(text));
+  const lines = (await readText(picture, { skip, signal })).filter((line) => isLegible(line) && isNews(line));
+  const read = lines.map(({ text, box }): Item => {
+    const window = area.window ?? trees.find((tree) => contains(tree.window.box, centre(box)))?.window;
+    return { role: "ocr", name: text, box, window, seenIn };
+  });
+  const groups = Map.groupBy([...listed, ...read], ({ window }) => window);
+  return [...trees.map(({ window }) => window), undefined].flatMap((window) =>
+    inReadingOrder(groups.get(window) ?? []),
+  );
 }
 
 export function itemOf(control: Control, window: Window | undefined): Item {
@@ -94,11 +110,6 @@ async function looksTheSame({ capture, items }: Look, { picture }: Capture): Pro
   if (!field || !patches.every((patch) => looksLikeCaret(patch) && encloses(field.box, patch.box))) return false;
   const length = await field.source.textLength().catch(() => undefined);
   return typeof field.value === "string" && length === [...field.value].length;
-}
-
-function showsIn(area: Box, scene: Scene, window: Window, { box }: Control): boolean {
-  const point = centre(box);
-  return contains(area, point) && !coverOf(scene, window, { ...point, width: 1, height: 1 });
 }
 
 /** Icons and borders come out of OCR as one or two doubtful characters. */
