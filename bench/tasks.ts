@@ -12,6 +12,8 @@ const DESKTOPS = 2;
 
 /** Does a task in a newly started program, and returns its cost. It throws unless the program's state is right. */
 async function attempt(desktop, client, helper, open, way) {
+  // A headless compositor paints the pointer into every picture, where it would hide a letter.
+  await helper.ok("mouse_move", { x: 1900, y: 700 });
   const task = await open(desktop, helper);
   try {
     const meter = new Meter(client);

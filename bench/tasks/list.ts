@@ -43,7 +43,7 @@ async function zenity(desktop, client, args) {
 /** With settings and a bus name of its own, so that no run finds what another left. */
 function mousepad(desktop, client, folder, files = []) {
   const env = ["GSETTINGS_BACKEND=memory", `XDG_DATA_HOME=${folder}`, `XDG_CONFIG_HOME=${folder}`];
-  return openWindow(desktop, client, ["env", ...env, "mousepad", "--disable-server", ...files]);
+  return openWindow(desktop, client, ["env", "-C", folder, ...env, "mousepad", "--disable-server", ...files]);
 }
 
 async function signUp(desktop, client, flags, [name, email, password, terms, register]) {

@@ -17,7 +17,7 @@ interface Planned extends Step {
   input: Record<string, unknown>;
 }
 
-const BETWEEN_STEPS = { quietMs: 150, limitMs: 1500 };
+const BETWEEN_STEPS = { quietMs: 200, limitMs: 1500 };
 /** A batch does not nest, and stays on one desktop. */
 const NEVER_STEPS = ["act", "use_desktop"];
 const LAST_LIMIT_MS = 3000;
@@ -95,11 +95,10 @@ function typesPlainly({ tool, input }: Planned): boolean {
   return tool.name === "type_text" && !String(input.text).includes("\n");
 }
 
-/** Waits do their own waiting, and keys that follow plain typing queue up behind it in the same field. */
+/** Waits do their own waiting, and text queues up behind text. Return does not: a dialog may still be checking it. */
 function dependsOn(step: Planned, previous: Planned): boolean {
   if (isWait(step) || previous.tool.name === "wait_for_change") return false;
-  const isKeys = step.tool.name === "key_press" || (step.tool.name === "type_text" && !step.input.ref);
-  return !(typesPlainly(previous) && isKeys);
+  return !(typesPlainly(previous) && typesPlainly(step) && !step.input.ref);
 }
 
 function stoppedText(steps: readonly Planned[], done: number, failure: string): string {

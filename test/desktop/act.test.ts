@@ -86,9 +86,9 @@ test("stops when the focus moves and no step moved it", () =>
     withTerminal(async (foot) => {
       await using person = await connect(desktop.env);
       const cue = join(desktop.home, "cue");
-      const clock = await openFoot(desktop, client, `until [ -e ${cue} ]; do sleep 0.1; done; echo go on; cat`);
+      const clock = await openFoot(desktop, client, `until [ -e ${cue} ]; do sleep 0.1; done; echo Start here; cat`);
       await client.ok("focus_window", { window_id: foot.id });
-      const steps = [type("a\n"), step("wait_for_text", { window_id: clock.id, target: "go on" }), type("secret")];
+      const steps = [type("a\n"), step("wait_for_text", { window_id: clock.id, target: "Start here" }), type("secret")];
       const running = client.fails("act", { steps, settle_ms: 0 });
       await until(() => foot.received() === "a\r");
       await person.ok("focus_window", { window_id: other.id });

@@ -3,7 +3,6 @@ import { desktopForFile, itemIn, observed, openForm, step } from "../support/for
 import { openPage } from "../support/programs";
 import { eventually } from "../support/until";
 
-const TREE = ["--force-renderer-accessibility"];
 const PAGE = `<h1>Sign up</h1>
   <p style="width: 12em; font: 16px monospace">Read all of the <a href="#" onclick="report('terms')">new terms</a> before you go on</p>
   <p><label>Name <input id="person" value="Ann"></label> <label>Password <input type="password" id="secret"></label>
@@ -48,7 +47,7 @@ for (const scale of [1, 1.5]) {
   );
 
   test(`at scale ${scale}, reads a page's tree and canvas, and refuses a button that the page has covered`, async () => {
-    const page = await openPage(desktop, client, PAGE, TREE);
+    const page = await openPage(desktop, client, PAGE, scale === 1 ? [] : ["--force-renderer-accessibility"]);
     const text = await observed(client, 'button "Send"');
     expect(text).toContain('heading "Sign up"');
     expect(text).toContain('ocr "Painted words"');

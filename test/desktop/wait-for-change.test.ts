@@ -19,6 +19,8 @@ test("a blinking cursor is no change; one character typed since the last picture
   const foot = await openFoot(desktop, client, "echo ready; cat", { options: ["-o", "cursor.blink=yes"] });
   const area = { window_id: foot.id };
   await client.ok("wait_for_text", { ...area, target: "ready" });
+  // A headless compositor paints the pointer once the input devices exist.
+  await client.ok("mouse_move", { x: 600, y: 400 });
   await client.ok("screenshot", area);
   await atRest(area, 2000);
   for (const text of ["l", "."]) {

@@ -13,6 +13,8 @@ export interface Root {
   popups: Accessible[];
   isGtk4: boolean;
   space: Space;
+  /** Chromium's, before anything has asked for it. */
+  asleep: boolean;
   place: Placement;
 }
 
@@ -82,13 +84,15 @@ async function rootsIn(
   const unclaimed = tops.filter((top) => !windows.some((other) => isTitleOf(top, other)));
   const fitting = await Promise.all(
     (titled.length > 0 || !sameProcess ? titled : unclaimed).map(async (top) => {
-      const content = await contentOf(top, window, toolkit, space);
-      return content ? { ...top, content } : [];
+      const asleep = toolkit === "Chromium" && (await top.frame.childCount()) === 0;
+      const content = asleep ? top.box : await contentOf(top, window, toolkit, space);
+      return content ? { ...top, content, asleep } : [];
     }),
   ).then((all) => all.flat());
   const chosen = fitting.length > 1 ? fitting.filter(({ active }) => active === window.hasKeyboard) : fitting;
-  return chosen.map(({ frame, content }) => ({
+  return chosen.map(({ frame, content, asleep }) => ({
     frame,
+    asleep,
     popups:
       window.hasKeyboard && !isGtk4
         ? tops.flatMap((top) => (top.name === "" && top.frame !== frame ? top.frame : []))

@@ -1,4 +1,4 @@
-import { type Box, centre, contains, type Point } from "../../base/geometry";
+import { type Box, centre, contains, intersection, type Point } from "../../base/geometry";
 import type { Desktop } from "../../desktop/desktop";
 import { knownLocked } from "../../desktop/lock";
 import type { Window } from "../../desktop/model";
@@ -30,6 +30,7 @@ interface Kept extends Look {
 /** A browser tells its tree of a change up to 350 ms after drawing it. */
 const PAGE_LAG_MS = 400;
 const LABEL_MARGIN = 2;
+const LABEL_GAP = 16;
 const SURE = 85;
 
 function createKept(): { last?: Kept } {
@@ -79,9 +80,7 @@ async function merged(
   const listed = trees.flatMap(({ window, controls }) =>
     withoutRepeats(controls.filter(({ box }) => shows(window, centre(box)))).map((control) => itemOf(control, window)),
   );
-  const isNews = ({ text, box }: TextLine): boolean =>
-    !listed.some((item) => contains(item.box, centre(box)) && item.name.includes(text));
-  const lines = (await readText(picture, { skip, signal })).filter((line) => isLegible(line) && isNews(line));
+  const lines = (await readText(picture, { skip, signal })).filter((line) => isLegible(line) && !isKnown(line, listed));
   const read = lines.map(({ text, box }): Item => {
     const window = area.window ?? trees.find((tree) => contains(tree.window.box, centre(box)))?.window;
     return { role: "ocr", name: text, box, window, seenIn };
@@ -114,5 +113,13 @@ async function looksTheSame({ capture, items }: Look, { picture }: Capture): Pro
 
 /** Icons and borders come out of OCR as one or two doubtful characters. */
 function isLegible({ text, words }: TextLine): boolean {
-  return text.length > 2 || words.every(({ confidence }) => confidence >= SURE);
+  return text.length > 2 || (/[\p{L}\d]/u.test(text) && words.every(({ confidence }) => confidence >= SURE));
+}
+
+/** A check box's label lies beside its box, and a single character on a button is its icon. */
+function isKnown({ text, box, words }: TextLine, items: readonly Item[]): boolean {
+  const reach = { ...box, x: box.x - LABEL_GAP, width: box.width + 2 * LABEL_GAP };
+  const near = items.filter((item) => intersection(item.box, reach));
+  if (text.length === 1) return near.some((item) => contains(item.box, centre(box)) && !item.control?.takesText);
+  return words.every((word) => near.some(({ name }) => name.includes(word.text)));
 }

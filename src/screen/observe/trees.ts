@@ -1,10 +1,9 @@
-import { within } from "../../base/deadline";
+import { sleep, within } from "../../base/deadline";
 import { Failure } from "../../base/failure";
-import type { Environment } from "../../base/program";
 import type { Desktop } from "../../desktop/desktop";
 import type { Window } from "../../desktop/model";
 import { isSilence } from "../accessibility/accessible";
-import { findRoot } from "../accessibility/roots";
+import { findRoot, type Root } from "../accessibility/roots";
 import { type Control, readTree } from "../accessibility/tree";
 
 /** Why a window's tree tells less than all, in words for the agent. */
@@ -27,24 +26,49 @@ export interface WindowTree {
 }
 
 const TREE_LIMIT_MS = 10_000;
+const WAKING_CHECKS = 15;
+const WAKING_CHECK_MS = 100;
+
+function createWoken(): Set<string> {
+  return new Set();
+}
 
 export async function treeOf(
-  { env }: Desktop,
+  desktop: Desktop,
   window: Window,
   windows: readonly Window[],
   signal: AbortSignal,
 ): Promise<WindowTree> {
-  return (await within(read(env, window, windows), TREE_LIMIT_MS, signal)) ?? { window, controls: [], gap: "silent" };
+  const tree = await within(read(desktop, window, windows), TREE_LIMIT_MS, signal).catch((error) => {
+    if (signal.aborted || !(error instanceof Failure)) throw error;
+    return isSilence(error) ? undefined : { window, controls: [], gap: "unplaced" as const };
+  });
+  return tree ?? { window, controls: [], gap: "silent" };
 }
 
-async function read(env: Environment, window: Window, windows: readonly Window[]): Promise<WindowTree> {
-  try {
-    const root = await findRoot(env, window, windows);
-    if (typeof root === "string") return { window, controls: [], gap: root };
-    const { controls, partial, menuIsOpen } = await readTree(root, window.box);
-    return { window, controls, menuIsOpen, gap: partial ? "partial" : controls.length === 0 ? "empty" : undefined };
-  } catch (error) {
-    if (!(error instanceof Failure)) throw error;
-    return { window, controls: [], gap: isSilence(error) ? "silent" : "unplaced" };
+async function read(desktop: Desktop, window: Window, windows: readonly Window[]): Promise<WindowTree> {
+  const root = await findRoot(desktop.env, window, windows);
+  if (typeof root === "string") return { window, controls: [], gap: root };
+  if (root.asleep) return wake(desktop, root, window, windows);
+  const { controls, partial, menuIsOpen } = await readTree(root, window.box);
+  return { window, controls, menuIsOpen, gap: partial ? "partial" : controls.length === 0 ? "empty" : undefined };
+}
+
+/** Chromium builds its tree once something asks for attributes, as a screen reader does. Some never will: ask once. */
+async function wake(
+  desktop: Desktop,
+  { frame }: Root,
+  window: Window,
+  windows: readonly Window[],
+): Promise<WindowTree> {
+  const woken = desktop.once(createWoken);
+  let tree: WindowTree = { window, controls: [], gap: "empty" };
+  if (woken.has(frame.owner)) return tree;
+  woken.add(frame.owner);
+  await frame.attributes();
+  for (let check = 0; check < WAKING_CHECKS && !tree.controls.some(({ page }) => page); check++) {
+    await sleep(WAKING_CHECK_MS);
+    tree = await read(desktop, window, windows);
   }
+  return tree;
 }
