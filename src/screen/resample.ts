@@ -19,12 +19,15 @@ export function resample(picture: Picture, target: Picture, place: Box): void {
   discard(half);
 }
 
-/** For each target position, the source position before it, times 256, plus how far it is to the next. */
+/** For each target position, the source position before it, times 256, plus the weight of the next. */
 function positions(source: number, target: number): Int32Array {
   const found = new Int32Array(target);
   const last = Math.max(0, (source - 1) * 256 - 1);
+  // The nearer to half size, the nearer to an even mix: a weight close to zero would all but erase a stroke.
+  const sharpness = Math.min(1, 2 - source / target);
   for (let index = 0; index < target; index++) {
-    found[index] = Math.min(last, Math.max(0, (((index + 0.5) * source) / target - 0.5) * 256));
+    const exact = Math.min(last, Math.max(0, (((index + 0.5) * source) / target - 0.5) * 256));
+    found[index] = (exact & ~255) + 128 + ((exact & 255) - 128) * sharpness;
   }
   return found;
 }
