@@ -52,6 +52,8 @@ export async function startStandIn(era, outputs = [{ name: "DP-1" }]) {
       const { name, args, run } = cmd === "msg" ? readColon(arg, era) : readTyped(request);
       run(model, args, era);
       standIn.actions.push({ name, ...args });
+      // An early build repeats the list after every layout, changed or not.
+      for (const last of era === "early" ? subscribers.values() : []) if (last.has("windows")) last.set("windows", "");
       return null;
     }
     if (cmd === "keyboard-layouts") reject("no keyboard");

@@ -6,7 +6,7 @@ import { discover } from "../../src/desktop/discovery";
 import { RunningDesktop } from "../../src/desktop/running-desktop";
 import { connect } from "../support/client";
 import { startDesktop } from "../support/desktop";
-import { openFoot, recordingScript, textOf } from "../support/programs";
+import { openFoot, openRecordingFoot, recordingScript, textOf } from "../support/programs";
 import { eventually, until } from "../support/until";
 
 const LEFT = { x: -1280, y: 0, width: 1280, height: 720 };
@@ -37,6 +37,16 @@ async function start(config = "") {
     return [...columns].map((column) => column.map(({ appId }) => appId).join("")).join(" ");
   }
   return { umbriel, seen, open, strip };
+}
+
+/** A terminal whose `presses()` are the cells that were clicked. */
+async function openMouseFoot(desktop, client, appId) {
+  const path = join(desktop.home, appId);
+  const window = await openFoot(desktop, client, `printf '\\033[?1000h\\033[?1006h'; ${recordingScript(path)}`, {
+    appId,
+  });
+  await until(() => existsSync(path));
+  return { ...window, presses: () => textOf(path).match(/\d+;\d+M/g) ?? [] };
 }
 
 describe.skipIf(!process.env.UMBRIEL_BIN)("a real Umbriel (set UMBRIEL_BIN)", () => {
@@ -114,13 +124,7 @@ describe.skipIf(!process.env.UMBRIEL_BIN)("a real Umbriel (set UMBRIEL_BIN)", ()
     await using desktop = await startDesktop({ compositor: "umbriel" });
     await using client = await connect(desktop.env);
     const windows = [];
-    for (const name of "abcd") {
-      const path = join(desktop.home, name);
-      const window = await openFoot(desktop, client, `printf '\\033[?1000h\\033[?1006h'; ${recordingScript(path)}`);
-      await until(() => existsSync(path));
-      // The terminal reports the cell of each press.
-      windows.push({ ...window, presses: () => textOf(path).match(/\d+;\d+M/g) ?? [] });
-    }
+    for (const name of "abcd") windows.push(await openMouseFoot(desktop, client, name));
     const [a, b, c, d] = windows;
     for (const { id } of [a, d, a, d]) {
       await client.ok("focus_window", { window_id: id });
@@ -130,6 +134,28 @@ describe.skipIf(!process.env.UMBRIEL_BIN)("a real Umbriel (set UMBRIEL_BIN)", ()
     await client.ok("mouse_click");
     await until(() => b.presses().length === 1);
     expect([a, c, d].map(({ presses }) => presses().join(" "))).toEqual(["1;1M 1;1M", "", "1;1M 1;1M"]);
+  });
+
+  test("a window that opens floating is where it is said to be", async () => {
+    const config = { umbriel: '[[window_rule]]\nmatch.app_id = "dialog"\ndefault_floating = true' };
+    await using desktop = await startDesktop({ compositor: "umbriel", outputs: [RIGHT, LEFT], config });
+    await using client = await connect(desktop.env);
+    await client.ok("switch_workspace", { workspace: 1, output: "HEADLESS-2" });
+    const dialog = await openMouseFoot(desktop, client, "dialog");
+    expect(dialog).toMatchObject({ floating: true, output: "HEADLESS-2" });
+    await client.ok("mouse_click", { window_id: dialog.id, x: 3, y: 3 });
+    await eventually(() => expect(dialog.presses()).toEqual(["1;1M"]));
+  });
+
+  test("keys reach a window that was focused while the seat had no keyboard", async () => {
+    await using desktop = await startDesktop({ compositor: "umbriel" });
+    const feet = [];
+    for (const text of ["first", "second"]) {
+      await using client = await connect(desktop.env);
+      feet.push(await openRecordingFoot(desktop, client));
+      await client.ok("type_text", { text });
+    }
+    await eventually(() => expect(feet.map(({ received }) => received())).toEqual(["first", "second"]));
   });
 
   test("lists only actions that the catalogue knows", async () => {

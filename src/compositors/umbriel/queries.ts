@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { type Box, centre, contains } from "../../base/geometry";
+import { type Box, centre, contains, type Point } from "../../base/geometry";
 import type { Queries } from "../../desktop/compositor";
 import type { Layer, Output, Window, Workspace } from "../../desktop/model";
 import { scaleOf } from "../../wayland/outputs";
@@ -96,8 +96,6 @@ function toWindow(raw: WindowReply, keysTaken: boolean, surroundings?: Surroundi
     [...(surroundings?.outputs ?? [])].find(([, area]) => contains(area, centre(box)))?.[0];
   const screen = surroundings?.outputs.get(output ?? "");
   const fullscreen = raw.fullscreen ?? (box.width === screen?.width && box.height === screen.height);
-  // Any other fullscreen window is a column that may have been scrolled aside.
-  const fillsScreen = fullscreen && screen && (raw.focused || raw.floating || raw.column === -1);
   return {
     id: raw.id,
     appId: raw.app_id,
@@ -105,7 +103,7 @@ function toWindow(raw: WindowReply, keysTaken: boolean, surroundings?: Surroundi
     pid: raw.pid !== undefined && raw.pid > 0 ? raw.pid : undefined,
     output: output || undefined,
     workspaceId: raw.workspace || undefined,
-    box: fillsScreen ? { ...box, x: screen.x, y: screen.y } : box,
+    box: { ...box, ...(screen && trueOrigin(raw, screen, fullscreen, home)) },
     visible: raw.visible ?? (raw.active || raw.pinned || ((home?.active ?? false) && !raw.minimized)),
     floating: raw.floating,
     fullscreen,
@@ -115,6 +113,19 @@ function toWindow(raw: WindowReply, keysTaken: boolean, surroundings?: Surroundi
     xwayland: raw.xwayland,
     captureId: raw.id || undefined,
     raw,
+  };
+}
+
+/** Where a window is drawn, in the two cases where Umbriel reports another place. */
+function trueOrigin(raw: WindowReply, screen: Box, fullscreen: boolean, home?: WorkspaceReply): Point | undefined {
+  // Any other fullscreen window is a column that may have been scrolled aside.
+  if (fullscreen && (raw.focused || raw.floating || raw.column === -1)) return { x: screen.x, y: screen.y };
+  // An early build centres a window that opens floating, but reports (0, 0) until it is moved.
+  const early = home !== undefined && home.focused === undefined;
+  if (!early || !raw.floating || raw.x !== 0 || raw.y !== 0) return undefined;
+  return {
+    x: screen.x + Math.trunc((screen.width - raw.w) / 2),
+    y: screen.y + Math.trunc((screen.height - raw.h) / 2),
   };
 }
 

@@ -1,3 +1,4 @@
+import { within } from "../../base/deadline";
 import { Failure } from "../../base/failure";
 import type { Window } from "../../desktop/model";
 import { watchUntil } from "../../desktop/watch";
@@ -11,6 +12,8 @@ type Step = readonly [forwards: string, backwards: string];
 const IN_LAYOUT: Step = ["window-swap-next", "window-swap-previous"];
 const AS_COLUMN: Step = ["column-move-right", "column-move-left"];
 const IN_COLUMN: Step = ["window-move-down", "window-move-up"];
+
+const FRAME_LIMIT_MS = 2000;
 
 interface Cell {
   window: Window;
@@ -30,6 +33,7 @@ export class TileSwap {
   ) {}
 
   async run(first: Window, second: Window): Promise<void> {
+    if (await this.ipc.isEarly()) await this.awaitLayout(first);
     const tiles = await this.state.tiles(this.workspaceId);
     const columns = [...Map.groupBy(tiles, ({ x }) => x).values()].map((column) => column.map(({ id }) => id));
     const cells = columns.flatMap((ids, column) =>
@@ -102,7 +106,15 @@ export class TileSwap {
     await this.ipc.repeat("window-move-up", rowsUp);
   }
 
-  /** Early builds lay windows out only at their next frame. */
+  /** An early build lays windows out only at its next frame. Any focus asks for that, and an event follows it. */
+  private async awaitLayout(window: Window): Promise<void> {
+    await this.aim.at(window);
+    const laidOut = Promise.withResolvers<void>();
+    using _subscription = await this.state.watch(laidOut.resolve);
+    await this.ipc.act("window-focus", { window: window.id });
+    await within(laidOut.promise, FRAME_LIMIT_MS);
+  }
+
   private async orderWhen(holds: (order: string[]) => boolean): Promise<string[]> {
     const read = async (): Promise<string[]> => (await this.state.tiles(this.workspaceId)).map(({ id }) => id);
     return (await watchUntil(this.state, { read, holds })).state;
