@@ -1,7 +1,7 @@
 import type { Compositor, CompositorLink } from "../../desktop/compositor";
+import { Motion } from "../motion";
 import { umbrielControls } from "./controls";
 import { UmbrielIpc } from "./ipc";
-import { Motion } from "./motion";
 import { umbrielQueries } from "./queries";
 import { UmbrielState } from "./state";
 import { warpPointer } from "./warp";

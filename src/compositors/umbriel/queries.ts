@@ -3,8 +3,8 @@ import { type Box, centre, contains, type Point } from "../../base/geometry";
 import type { Queries } from "../../desktop/compositor";
 import type { Layer, Output, Window, Workspace } from "../../desktop/model";
 import { scaleOf } from "../../wayland/outputs";
+import type { Motion } from "../motion";
 import type { UmbrielIpc } from "./ipc";
-import type { Motion } from "./motion";
 import {
   LayerReply,
   type OutputReply,
@@ -16,6 +16,8 @@ import {
 import type { UmbrielState } from "./state";
 
 const LayerList = v.array(LayerReply);
+/** Umbriel's default springs and curves are within a pixel of their end by then. */
+const ANIMATION_MS = 400;
 
 export function umbrielQueries(
   ipc: UmbrielIpc,
@@ -45,7 +47,7 @@ export function umbrielQueries(
   return {
     workspaces,
     windows,
-    settle: (signal) => motion.settle(windows, signal),
+    settle: (signal) => motion.settle(windows, ANIMATION_MS, signal),
     async outputs() {
       const reported = await state.outputs();
       if (reported) return reported.map(toOutput);
