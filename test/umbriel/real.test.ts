@@ -158,6 +158,20 @@ describe.skipIf(!process.env.UMBRIEL_BIN)("a real Umbriel (set UMBRIEL_BIN)", ()
     await eventually(() => expect(feet.map(({ received }) => received())).toEqual(["first", "second"]));
   });
 
+  test("a change to a scratchpad window never reaches the window beneath it", async () => {
+    const { umbriel, seen, open } = await start();
+    await open(["beneath", "pad"]);
+    for (const text of ["window-move-to-scratchpad", "scratchpad-toggle"])
+      await (await umbriel.parseAction(text)).send();
+    await until(async () => (await seen("pad")).hasKeyboard);
+    await umbriel
+      .setFullscreen(await seen("pad"), true)
+      .catch((error) => expect(error.message).toContain("scratchpad"));
+    await umbriel.focus(await seen("beneath"), false);
+    await umbriel.settle();
+    expect(await seen("beneath")).toMatchObject({ fullscreen: false });
+  });
+
   test("lists only actions that the catalogue knows", async () => {
     const { umbriel } = await start();
     const names = (await umbriel.listActions()).map(({ usage }) => usage.split(/[: ]/)[0]);

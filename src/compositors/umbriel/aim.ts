@@ -2,7 +2,7 @@ import { Failure, quoted } from "../../base/failure";
 import type { WorkspaceTarget } from "../../desktop/controls";
 import { type Window, windowText } from "../../desktop/model";
 import type { ParsedAction } from "./action";
-import type { UmbrielIpc } from "./ipc";
+import { tooOld, type UmbrielIpc } from "./ipc";
 import type { WindowReply, WorkspaceReply } from "./replies";
 import type { UmbrielState } from "./state";
 
@@ -25,6 +25,8 @@ export class Aim {
   /** Makes `window` the target of the next action, or throws. */
   async at(window: Window): Promise<WindowReply> {
     const [{ workspace: homeId }, workspaces] = await Promise.all([this.current(window), this.state.workspaces()]);
+    // Older builds would pass a scratchpad window over, and act on the one beneath it.
+    if (!homeId && (await this.ipc.spelling()) === "colon") throw tooOld("be relied on to change a scratchpad window");
     const home = workspaces.find(({ id }) => id === homeId);
     if (home) await this.show(home, workspaces);
     await this.ipc.act("window-focus", { window: window.id });

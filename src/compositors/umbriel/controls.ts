@@ -1,6 +1,7 @@
 import { Failure, quoted } from "../../base/failure";
 import type { Environment } from "../../base/program";
 import { Semaphore } from "../../base/semaphore";
+import type { Queries } from "../../desktop/compositor";
 import type { Controls, Edge } from "../../desktop/controls";
 import type { Window } from "../../desktop/model";
 import { Aim } from "./aim";
@@ -27,7 +28,7 @@ export function umbrielControls(
   state: UmbrielState,
   env: Environment,
   warp: (window: Window) => Promise<void>,
-): Controls & { readyForKeys(window: Window): Promise<void> } {
+): Controls & Pick<Queries, "readyForKeys"> {
   const aim = new Aim(ipc, state);
   const arranger = new Arranger(ipc, state, aim);
   const turn = new Semaphore();

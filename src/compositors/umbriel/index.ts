@@ -14,9 +14,7 @@ export function createUmbriel(link: CompositorLink): Compositor {
   return {
     name: "Umbriel",
     ...queries,
-    ...umbrielControls(ipc, state, link.env, (window) =>
-      queries.settle().then(() => warpPointer(window, queries, link)),
-    ),
+    ...umbrielControls(ipc, state, link.env, (window) => warpPointer(window, queries, link)),
     // Each request and subscription has a connection of its own.
     [Symbol.dispose]() {},
   };

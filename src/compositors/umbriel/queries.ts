@@ -19,11 +19,7 @@ const LayerList = v.array(LayerReply);
 /** Umbriel's default springs and curves are within a pixel of their end by then. */
 const ANIMATION_MS = 400;
 
-export function umbrielQueries(
-  ipc: UmbrielIpc,
-  state: UmbrielState,
-  motion: Motion,
-): Queries & { settle(signal?: AbortSignal): Promise<void> } {
+export function umbrielQueries(ipc: UmbrielIpc, state: UmbrielState, motion: Motion): Queries {
   async function windows(): Promise<Window[]> {
     // Only a subscription tells of the overview, under which a window can be active but gets no keys.
     const reply = parseReply(WindowsState, await ipc.snapshot(["overview", "windows", "layers"]));

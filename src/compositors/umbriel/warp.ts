@@ -6,6 +6,7 @@ import { inputDevices } from "../../wayland/devices";
 
 /** For builds without `window-focus-warp`. */
 export async function warpPointer({ id }: Window, queries: Queries, link: CompositorLink): Promise<void> {
+  await queries.settle?.();
   const [windows, outputs] = await Promise.all([queries.windows(), queries.outputs()]);
   const window = windows.find((candidate) => candidate.id === id);
   const part = window && shownPart(window, outputs);
