@@ -64,6 +64,15 @@ describe("a still screen", () => {
     expect(recordersOf(path)).toEqual([]);
   });
 
+  test("has frames even when stopped at once", async () => {
+    await using client = await connect(desktop.env);
+    for (let round = 0; round < 5; round++) {
+      const started = await client.ok("start_recording");
+      await client.ok("stop_recording");
+      expect((await playVideo(videoPath(started))).colourAt(320, 240)).toBe("blue");
+    }
+  });
+
   test("is finished however the server ends, and no recorder is left", async () => {
     const endings = ["end of input", "SIGTERM", "SIGHUP", "SIGKILL"].map(async (ending) => {
       await using client = await connect(desktop.env);

@@ -13,6 +13,8 @@ export interface Framing {
 }
 
 export const FRAMES_PER_SECOND = 30;
+/** The filters log this key and its value, once. */
+export const UNDER_WAY = "under_way";
 const SMALLEST_PIXELS = 4;
 
 /** Only some releases of wf-recorder turn the picture upright, and those leave it to a filter that names a turn. */
@@ -74,5 +76,8 @@ export function videoFilter({ output, area }: Framing, seconds: number): string 
     ...(sameBox(area, output.box) ? [] : [crop]),
     // Its own choice, 4:4:4, plays in few browsers and phones.
     "format=yuv420p",
+    // When the third frame gets here, the encoder has taken two, which is enough for a video with a length.
+    `metadata=mode=add:key=${UNDER_WAY}:value=1:enable='eq(n,2)'`,
+    `metadata=mode=print:key=${UNDER_WAY}`,
   ].join(",");
 }

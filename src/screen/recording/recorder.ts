@@ -1,11 +1,11 @@
-import { closeSync, openSync, rmSync, statSync, watch } from "node:fs";
+import { closeSync, openSync, readFileSync, rmSync } from "node:fs";
 import type { Subprocess } from "bun";
-import { withDeadline } from "../../base/deadline";
+import { within } from "../../base/deadline";
 import { installAdvice } from "../../base/distribution";
 import { Failure, messageOf, quoted } from "../../base/failure";
 import { type Environment, findProgram } from "../../base/program";
 import { createVideo } from "./destination";
-import { FRAMES_PER_SECOND, type Framing, videoFilter } from "./framing";
+import { FRAMES_PER_SECOND, type Framing, UNDER_WAY, videoFilter } from "./framing";
 import { inspectVideo, type VideoFacts } from "./video-file";
 
 export interface RecorderPlan {
@@ -18,6 +18,7 @@ export interface RecorderPlan {
 /** Fedora's FFmpeg has only the second. */
 const CODECS = ["libx264", "libopenh264"];
 const START_MS = 20_000;
+const START_CHECK_MS = 5;
 const FINISH_SECONDS = 6;
 /** The most that a crash of the recorder or the machine can lose. */
 const FRAGMENT_SECONDS = 4;
@@ -55,11 +56,11 @@ export class Recorder {
   private readonly log: string;
   readonly path: string;
 
-  /** Resolves once the encoder has accepted the picture. */
+  /** Resolves once the encoder has taken the first frames. */
   static async start(plan: RecorderPlan, signal: AbortSignal, [codec = "", ...others] = CODECS): Promise<Recorder> {
     const recorder = new Recorder(plan, codec);
     try {
-      await recorder.headerWritten(signal);
+      await recorder.underWay(signal);
       return recorder;
     } catch (error) {
       const { lastWords } = await recorder.finish();
@@ -89,14 +90,16 @@ export class Recorder {
     return this.process.exited;
   }
 
-  private async headerWritten(signal: AbortSignal): Promise<void> {
-    const { promise, resolve, reject } = Promise.withResolvers<void>();
-    const check = (): void => void (statSync(this.path, { throwIfNoEntry: false })?.size && resolve());
-    const watcher = watch(this.path, check);
-    check();
-    this.exited.then(() => reject(new Error("wf-recorder stopped at once.")));
-    const late = `wf-recorder got no picture within ${START_MS / 1000} s; the output may be asleep.`;
-    await withDeadline(promise, START_MS, late, signal).finally(() => watcher.close());
+  /** By polling: `fs.watch` drops a write that closely follows another. */
+  private async underWay(signal: AbortSignal): Promise<void> {
+    const deadline = performance.now() + START_MS;
+    while (!readFileSync(this.log, "utf8").includes(`${UNDER_WAY}=1`)) {
+      if ((await within(this.exited, START_CHECK_MS, signal)) !== undefined)
+        throw new Error("wf-recorder stopped at once.");
+      if (performance.now() > deadline) {
+        throw new Error(`wf-recorder got no picture within ${START_MS / 1000} s; the output may be asleep.`);
+      }
+    }
   }
 
   /** Stops it, waits for it and checks what it wrote. */
