@@ -2,9 +2,10 @@ import { realpath } from "node:fs/promises";
 import { homedir } from "node:os";
 import { Failure, messageOf, quoted } from "../base/failure";
 import type { Change } from "./change";
+import { outputOf } from "./command";
 import { findNoctalia } from "./noctalia";
 import { Omarchy } from "./omarchy";
-import { Absent, type Context, outputOf, pick } from "./service";
+import { Absent, type Context, pick } from "./service";
 import type { Appearance, Setting, Shell } from "./shell";
 
 /** In the order of change: a theme brings its own mode and wallpaper. */

@@ -1,7 +1,8 @@
 import * as v from "valibot";
 import { Failure, quoted } from "../base/failure";
 import { type Change, percentText } from "./change";
-import { Absent, type Context, notRunning, outputOf, ProgramFailure, pick } from "./service";
+import { CommandFailure, outputOf } from "./command";
+import { Absent, type Context, notRunning, pick } from "./service";
 
 export type Direction = "output" | "input";
 
@@ -81,7 +82,7 @@ export async function audioDevices(context: Context): Promise<AudioDevice[]> {
   try {
     return parseDump(await outputOf({ argv: ["pw-dump"], package: PW_DUMP, timeoutMs: 2000 }, context));
   } catch (error) {
-    const refused = error instanceof ProgramFailure && error.message.includes("connect");
+    const refused = error instanceof CommandFailure && error.message.includes("connect");
     throw refused ? notRunning({ name: "PipeWire", package: "pipewire" }) : error;
   }
 }

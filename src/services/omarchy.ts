@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
-import { open, readFile, realpath, unlink } from "node:fs/promises";
-import { homedir, tmpdir } from "node:os";
+import { readFile, realpath } from "node:fs/promises";
+import { homedir } from "node:os";
 import { join } from "node:path";
 import * as v from "valibot";
-import { withDeadline } from "../base/deadline";
 import { Failure, quoted } from "../base/failure";
 import { findProgram } from "../base/program";
 import type { Change } from "./change";
-import { type Context, linesOf, outputOf, ProgramFailure } from "./service";
+import { linesOf, outputOf } from "./command";
+import type { Context } from "./service";
 import type { Settings, Shell } from "./shell";
 
 const CHANGE_MS = 45_000;
@@ -124,25 +124,8 @@ export class Omarchy implements Shell {
     return outputOf({ argv, package: "omarchy" }, this.context);
   }
 
-  /**
-   * For scripts that change things. They are never killed, which could leave half a theme, and they write to a file,
-   * since the daemons they start would die of a closed pipe.
-   */
-  private async run(name: string, ...args: string[]): Promise<void> {
-    const { env, signal } = this.context;
-    const path = join(tmpdir(), `umbriel-mcp-${crypto.randomUUID()}`);
-    await using log = await open(path, "wx+", 0o600);
-    await unlink(path);
-    const argv = [findProgram(name, env) ?? name, ...args];
-    const child = Bun.spawn(argv, { env, stdio: ["ignore", log.fd, log.fd], detached: true });
-    const exitCode = await withDeadline(
-      child.exited,
-      CHANGE_MS,
-      `${name} is still running after ${CHANGE_MS / 1000} s.`,
-      signal,
-    );
-    if (exitCode === 0) return;
-    const { buffer, bytesRead } = await log.read({ position: 0 });
-    throw new ProgramFailure(name, { exitCode, stdout: "", stderr: buffer.toString("utf8", 0, bytesRead) });
+  /** For scripts that change things. Killing one could leave half a theme. */
+  private async run(...argv: string[]): Promise<void> {
+    await outputOf({ argv, package: "omarchy", timeoutMs: CHANGE_MS, lasting: true }, this.context);
   }
 }

@@ -1,8 +1,9 @@
 import { type Family, thisFamily } from "../base/distribution";
 import { Failure, quoted } from "../base/failure";
 import { findProgram } from "../base/program";
+import { type Command, linesOf, outputOf } from "./command";
 import { Omarchy } from "./omarchy";
-import { Absent, type Command, type Context, linesOf, outputOf } from "./service";
+import { Absent, type Context } from "./service";
 
 export type PackageAction = "install" | "remove" | "update";
 

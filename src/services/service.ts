@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { type Bus, BusFailure, type MethodCall, sessionBus, systemBus } from "../base/dbus";
 import { installAdvice, type PackageName } from "../base/distribution";
 import { Failure, quoted } from "../base/failure";
-import { type Environment, findProgram, type ProgramResult, runProgram } from "../base/program";
+import type { Environment } from "../base/program";
 
 /** The login session whose services are meant, for the length of one call. */
 export interface Context {
@@ -59,43 +59,6 @@ export async function readObjects(
   const objects = Object.entries(await bus.call({ ...root, ...method }, managedObjects));
   return (name, values) =>
     objects.flatMap(([path, interfaces]) => (interfaces[name] ? { ...v.parse(values, interfaces[name]), path } : []));
-}
-
-export interface Command {
-  argv: string[];
-  /** Where the program comes from. */
-  package: PackageName;
-  /** Exit codes that are answers, not failures. */
-  answers?: number[];
-  timeoutMs?: number;
-}
-
-/** The program's output, untranslated. */
-export async function outputOf(
-  { argv, answers = [0], timeoutMs, ...from }: Command,
-  context: Context,
-): Promise<string> {
-  const [name = ""] = argv;
-  if (!findProgram(name, context.env)) {
-    throw new Absent(`${name} is not installed`, `Install it: ${installAdvice(from.package)}`);
-  }
-  const result = await runProgram(argv, {
-    env: { ...context.env, LC_ALL: "C.UTF-8" },
-    signal: context.signal,
-    timeoutMs,
-  });
-  if (!answers.includes(result.exitCode)) throw new ProgramFailure(name, result);
-  return result.stdout.trim();
-}
-
-export class ProgramFailure extends Failure {
-  constructor(name: string, { exitCode, stdout, stderr }: ProgramResult) {
-    super(`${name} failed with exit code ${exitCode}: ${quoted(Bun.stripANSI(stderr.trim() || stdout.trim()), 400)}.`);
-  }
-}
-
-export function linesOf(text: string): string[] {
-  return text.split("\n").filter(Boolean);
 }
 
 /** The one item that goes by `wanted`. The first of an item's names is the one that tells it from the others. */

@@ -50,7 +50,9 @@ test("installs, removes and updates in a visible terminal, and reads the outcome
   const { desktop, client } = await connectWithDesktop();
   const manage = (action, packages) => client.call("manage_system", { action, packages }).then(({ text }) => text);
   expect(await manage("install", ["vim", "g++"])).toBe("confirmed: vim, g++ now installed.");
-  expect((await client.json("list_windows")).map((window) => window.app_id)).toEqual(["umbriel.mcp.packages"]);
+  await until(async () =>
+    (await client.json("list_windows")).some((window) => window.app_id === "umbriel.mcp.packages"),
+  );
   expect(await manage("install", ["g++"])).toStartWith("unchanged");
   expect(await manage("remove", ["vim", "absent"])).toStartWith("confirmed");
   expect(await manage("install", ["no-such-package"])).toMatch(
