@@ -7,16 +7,19 @@ export interface Group extends Rect {
 }
 
 const SMALLEST_TEXT = 5;
+/** In heights of the line. */
+const LONGEST_LINE = 60;
 const BAND = 16;
 
 export function groupIntoLines(shapes: Rect[], pictureHeight: number): Group[] {
-  const alone = shapes.flatMap((shape) => groupOf([shape]) ?? []);
+  const alone = shapes.map(groupOf);
   const words = joinNeighbours(alone, pictureHeight, areLetters);
   const phrases = joinNeighbours(words, pictureHeight, areWords);
   const lines = joinNeighbours(absorbMarks(phrases), pictureHeight, areWords);
   return lines
     .flatMap((line) => cutInTwo(line)?.flatMap((half) => groupIntoLines(half, pictureHeight)) ?? withoutDividers(line))
-    .filter((line) => heightOf(line) >= SMALLEST_TEXT && widthOf(line) > heightOf(line) / 5);
+    .filter((line) => heightOf(line) >= SMALLEST_TEXT && widthOf(line) > heightOf(line) / 5)
+    .flatMap(inPieces);
 }
 
 /** A logo beside two lines, or a descender that touches the next line, ties them together. This parts them. */
@@ -51,21 +54,36 @@ function cutInTwo(group: Group): [above: Rect[], below: Rect[]] | undefined {
   return [between(group.top, cut), between(cut, group.bottom)];
 }
 
+/** Cuts a very long line between words, so that workers share it and Tesseract's limit on width is never met. */
+function inPieces(line: Group): Group[] {
+  const height = heightOf(line);
+  if (widthOf(line) <= LONGEST_LINE * height) return [line];
+  const pieces: Group[] = [];
+  for (const shape of line.shapes.sort((a, b) => a.left - b.left)) {
+    const piece = pieces.at(-1);
+    const longest = piece && shape.left - piece.right > height / 2 ? LONGEST_LINE : 2 * LONGEST_LINE;
+    if (piece && widthOf(piece) <= longest * height) merge(piece, groupOf(shape));
+    else pieces.push(groupOf(shape));
+  }
+  return pieces;
+}
+
 /** Drops carets and the sides of boxes: thin strokes that reach both above and below the text. */
 function withoutDividers(line: Group): Group {
   const isThin = (shape: Rect): boolean => widthOf(shape) <= heightOf(shape) / 4;
-  const text = groupOf(line.shapes.filter((shape) => !isThin(shape)));
-  if (!text) return line;
+  const text = gather(line.shapes.filter((shape) => !isThin(shape))) ?? line;
   const margin = heightOf(text) / 8;
   const isDivider = (shape: Rect): boolean => shape.top < text.top - margin && shape.bottom > text.bottom + margin;
-  return groupOf(line.shapes.filter((shape) => !isDivider(shape))) ?? line;
+  return gather(line.shapes.filter((shape) => !isDivider(shape))) ?? line;
 }
 
-function groupOf(shapes: Rect[]): Group | undefined {
-  const [first] = shapes;
-  if (!first) return undefined;
-  const group = { left: first.left, top: first.top, right: first.right, bottom: first.bottom, shapes };
-  for (const shape of shapes) enclose(group, shape);
+function groupOf(shape: Rect): Group {
+  return { left: shape.left, top: shape.top, right: shape.right, bottom: shape.bottom, shapes: [shape] };
+}
+
+function gather(shapes: Rect[]): Group | undefined {
+  const group = shapes[0] && { ...groupOf(shapes[0]), shapes };
+  if (group) for (const shape of shapes) enclose(group, shape);
   return group;
 }
 

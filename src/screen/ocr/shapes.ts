@@ -19,6 +19,7 @@ interface Outline extends Rect {
 
 const EDGE_CONTRAST = 14;
 const TALLEST_GLYPH = 400;
+const SHORTEST_FRAME = 12;
 /** A straight edge this long, in a frame, belongs to the frame and not to text that touches it. */
 const RULE_WIDTH = 16;
 const RULE_HEIGHT = 36;
@@ -88,32 +89,49 @@ function connect(runs: Run[]): Outline[] {
 
 function isFrame(outline: Outline, all: Outline[], index: number): boolean {
   const [width, height] = [widthOf(outline), heightOf(outline)];
-  const [top] = outline.runs;
-  if (!top || height > TALLEST_GLYPH) return true;
-  if (height <= 3) return top.straight > 2 * RULE_WIDTH;
-  if (top.straight > Math.max(RULE_WIDTH, 1.5 * height)) return true;
-  if (height < 12) return false;
+  const topRule = outline.runs[0]?.straight ?? 0;
+  if (height <= 3) return topRule > 2 * RULE_WIDTH;
+  if (height > TALLEST_GLYPH || topRule > Math.max(RULE_WIDTH, 1.5 * height)) return true;
+  if (height < SHORTEST_FRAME) return false;
   const rule = outline.runs.reduce((longest, run) => Math.max(longest, run.straight), 0);
   if (height > RULE_HEIGHT && (rule > 2 * height || width < height / 16)) return true;
-  const hasSidesAt = (y: number): boolean =>
-    outline.runs.some((run) => run.y === y && run.start <= outline.left + 1) &&
-    outline.runs.some((run) => run.y === y && run.end >= outline.right - 1);
-  const hasSides = hasSidesAt(outline.top + (height >> 1));
+  // What is left is as small as a word or a large letter, and is a frame only by what it holds.
   const isUnderlined = outline.runs.every((run) => run.straight < rule / 2 || run.y > outline.top + 0.7 * height);
-  const isBoxy = rule >= Math.min(width / 2, height) && (!isUnderlined || hasSidesAt(outline.top + (height >> 2)));
-  if (!isBoxy && !(hasSides && width >= 0.9 * height)) return false;
-  // Large letters have holes too. But B and D are narrow, and the hole of an O fills most of it.
-  let inside = 0;
+  const isBox = rule >= Math.min(width / 2, height) && (!isUnderlined || hasSides(outline, 0.25));
+  const isRing = width >= 0.9 * height && hasSides(outline, 0.5);
+  if (!isBox && !isRing) return false;
+  const contents = contentsOf(outline, all, index);
+  const labels = contents.filter((shape) => !isHole(shape));
+  const isCentred = (shape: Rect): boolean =>
+    heightOf(shape) <= height / 2 && Math.abs(shape.top + shape.bottom - outline.top - outline.bottom) <= height / 5;
+  if (width >= 0.9 * height && labels.some(isCentred)) return true;
+  const isButton = rule > height || (width >= height && topRule >= Math.max(width / 3, width - height));
+  return isBox && (contents.length >= 4 || (isButton && labels.length > 0));
+}
+
+function runsAt(outline: Outline, share: number): Run[] {
+  const y = outline.top + Math.floor(share * heightOf(outline));
+  return outline.runs.filter((run) => run.y === y);
+}
+
+function hasSides(outline: Outline, share: number): boolean {
+  const runs = runsAt(outline, share);
+  return runs.some(({ start }) => start <= outline.left + 1) && runs.some(({ end }) => end >= outline.right - 1);
+}
+
+/** The inside of an O or a B has two edges and nothing between them. */
+function isHole(outline: Outline): boolean {
+  const runs = runsAt(outline, 0.5);
+  return runs.length <= 2 && runs.every(({ start, end }) => end - start <= 3);
+}
+
+function contentsOf(outline: Outline, all: Outline[], index: number): Outline[] {
+  const contents: Outline[] = [];
   for (let next = index + 1, other = all[next]; other && other.top < outline.bottom; other = all[++next]) {
-    if (other.left <= outline.left || other.right >= outline.right || other.bottom >= outline.bottom) continue;
-    if (heightOf(other) <= 4) continue;
-    const isCentred = Math.abs(other.top + other.bottom - outline.top - outline.bottom) <= 0.2 * height;
-    if (isCentred && heightOf(other) <= 0.5 * height && width >= 0.9 * height) return true;
-    if (!isBoxy) continue;
-    if (++inside >= 4 || rule > height || (width >= height && top.straight >= Math.max(width / 3, width - height)))
-      return true;
+    const isInside = other.left > outline.left && other.right < outline.right && other.bottom < outline.bottom;
+    if (isInside && heightOf(other) > 4) contents.push(other);
   }
-  return false;
+  return contents;
 }
 
 /** What remains of a frame without its straight edges and its corners. */
@@ -132,16 +150,19 @@ function shapesTouching(frame: Outline, { pixels, width }: Bitmap): Outline[] {
       for (let next = y; next < frame.bottom && next <= end + 2 && isEdge(x, y); next++)
         if (isEdge(x, next)) end = next + 1;
       edgeEnds[column] = end;
-      ruled[column] = Number(end - y >= (straight > 4 && (x === start || x === last) ? 12 : tall));
+      ruled[column] = Number(end - y >= (straight > 4 && (x === start || x === last) ? SHORTEST_FRAME : tall));
     }
     return ruled[column] === 1;
   }
+  const ruleWidth = Math.min(RULE_WIDTH, widthOf(frame) / 4);
+  const ruledRows = new Set(frame.runs.filter((run) => run.straight > ruleWidth).map((run) => run.y));
   const kept: Run[] = [];
   for (const run of frame.runs) {
-    const straight = run.straight > Math.min(RULE_WIDTH, widthOf(frame) / 4);
+    // Glyphs that touch a rule break it into short runs.
+    const isRule = run.straight > 3 && ruledRows.has(run.y);
     let piece: Run | undefined;
     for (let x = run.start; x <= run.end; x++) {
-      if (onRule(x, run) || (straight && !isEdge(x, run.y))) piece = undefined;
+      if (onRule(x, run) || isRule) piece = undefined;
       else if (piece) piece.end = x;
       else {
         piece = { y: run.y, start: x, end: x, straight: 0 };
@@ -149,12 +170,13 @@ function shapesTouching(frame: Outline, { pixels, width }: Bitmap): Outline[] {
       }
     }
   }
-  const isRounded = [frame.runs[0], frame.runs.at(-1)].some(
-    (run) => run && run.start > frame.left + 1 && Math.abs(run.start - frame.left - (frame.right - run.end)) <= 2,
-  );
+  const isRounded = [frame.runs[0], frame.runs.at(-1)].some((run) => {
+    const insets = run ? [run.start - frame.left, frame.right - run.end] : [0];
+    return Math.min(...insets) > 1 && Math.max(...insets) <= heightOf(frame) / 2 + 2;
+  });
   return connect(kept).filter((shape) => {
     const atSide = shape.left <= frame.left + 2 || shape.right >= frame.right - 2;
-    const atCorner = isRounded && atSide && (shape.top <= frame.top + 1 || shape.bottom >= frame.bottom - 1);
+    const atCorner = isRounded && atSide && (shape.top <= frame.top + 4 || shape.bottom >= frame.bottom - 4);
     return (
       heightOf(shape) > 2 &&
       heightOf(shape) <= TALLEST_GLYPH &&
@@ -165,9 +187,12 @@ function shapesTouching(frame: Outline, { pixels, width }: Bitmap): Outline[] {
 
 /** A thin shape with different colours on its two sides is where one background meets another. */
 function isBoundary(shape: Rect, { pixels, width }: Bitmap): boolean {
-  if (widthOf(shape) > 2) return false;
-  const row = ((shape.top + shape.bottom) >> 1) * width;
-  const before = pixels[row + Math.max(0, shape.left - 2)] ?? 0;
-  const after = pixels[row + Math.min(width - 1, shape.right + 1)] ?? 0;
-  return widthOf(shape) === 0 || (heightOf(shape) > 12 && distance(before, after) > 4 * EDGE_CONTRAST);
+  if (widthOf(shape) === 0) return true;
+  if (widthOf(shape) > 2 || heightOf(shape) <= 12) return false;
+  // In three rows, since the stem of an H has its bar on one side.
+  return [0.2, 0.5, 0.8].every((share) => {
+    const row = (shape.top + Math.floor(share * heightOf(shape))) * width;
+    const before = pixels[row + Math.max(0, shape.left - 2)] ?? 0;
+    return distance(before, pixels[row + Math.min(width - 1, shape.right + 1)] ?? 0) > 4 * EDGE_CONTRAST;
+  });
 }

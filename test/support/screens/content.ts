@@ -1,4 +1,4 @@
-const VOCABULARY = `
+export const VOCABULARY = `
   File Edit View Help Tools Window Open Save Close Cancel Apply OK Yes No Quit Undo Redo Copy Paste Delete Rename
   Settings Preferences Network Bluetooth Display Keyboard Privacy Security Account Password Username Downloads Inbox
   Documents Pictures Library Bookmarks History Search Install Update Continue Previous Next Submit Export Import Zoom
