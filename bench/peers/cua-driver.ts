@@ -1,21 +1,14 @@
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
-import { cached, OFFLINE } from "../../test/support/cache";
-import { mustRun } from "../../test/support/machine";
+import { npmPackages, OFFLINE } from "../../test/support/cache";
 import { median } from "../support";
-
-const VERSION = "0.37.0";
 
 /** cua-driver on this desktop, with no network. `time` leaves out any transport, which favours it. */
 export async function startCuaDriver(desktop) {
-  const folder = await cached(`cua-driver-${VERSION}`, (prefix) =>
-    mustRun(["npm", "install", "--prefix", prefix, "--no-audit", "--no-fund", `@trycua/cua-driver@${VERSION}`], {
-      cwd: prefix,
-    }),
-  );
+  const modules = await npmPackages("cua-driver", ["@trycua/cua-driver@0.37.0"]);
   const env = { ...desktop.env, CUA_DRIVER_RS_ENABLE_WAYLAND: "1", CUA_DRIVER_RS_TELEMETRY_ENABLED: "false" };
-  const entry = join(folder, "node_modules/@trycua/cua-driver/dist/index.js");
+  const entry = join(modules, "@trycua/cua-driver/dist/index.js");
   const child = Bun.spawn([...OFFLINE, "node", join(import.meta.dir, "cua-driver.mjs"), entry], { env, stdin: "pipe" });
   const lines = createInterface({ input: Readable.fromWeb(child.stdout) })[Symbol.asyncIterator]();
   return {

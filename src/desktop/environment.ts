@@ -34,6 +34,17 @@ export function userEnvironment(): Environment & { XDG_RUNTIME_DIR: string } {
   return { ...env, XDG_RUNTIME_DIR: runtime };
 }
 
+/** Puts back the user's XDG_CONFIG_HOME if the harness stripped it: without it we would edit the wrong config. */
+export function restoreConfigHome(): void {
+  const { HOME, XDG_CONFIG_HOME, XDG_RUNTIME_DIR } = process.env;
+  if (XDG_CONFIG_HOME || XDG_RUNTIME_DIR) return;
+  const harness = ancestors()
+    .values()
+    .map(environmentOf)
+    .find((env) => env.XDG_RUNTIME_DIR);
+  if (harness?.XDG_CONFIG_HOME && harness.HOME === HOME) process.env.XDG_CONFIG_HOME = harness.XDG_CONFIG_HOME;
+}
+
 /** The harness still has the variables that it did not pass on, and they say which desktop the user is at. */
 function inheritedSession(runtime: string | undefined): Environment {
   for (const pid of ancestors()) {

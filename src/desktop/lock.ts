@@ -6,11 +6,19 @@ import type { Window } from "./model";
 
 const LOCKERS = ["swaylock", "hyprlock", "gtklock", "waylock"];
 
-/** True only on evidence: Umbriel and sway do not report a lock, and a shell that locks by itself leaves none. */
+/** True only on evidence: Umbriel and sway do not report a lock, so we look for a locker, and ask Noctalia. */
 export async function knownLocked(desktop: Desktop, windows: readonly Window[]): Promise<boolean> {
   const reported = await desktop.compositor.locked();
+  if (reported !== undefined) return reported;
   // No window has the keyboard under a lock, which spares the search nearly always.
-  return reported ?? (!windows.some(({ hasKeyboard }) => hasKeyboard) && lockerRuns(desktop));
+  if (windows.some(({ hasKeyboard }) => hasKeyboard)) return false;
+  return lockerRuns(desktop) || (await shellIsLocked(desktop).catch(() => false));
+}
+
+async function shellIsLocked({ env }: Desktop): Promise<boolean> {
+  const { findNoctalia } = await import("../services/noctalia");
+  const shell = await findNoctalia({ env, signal: new AbortController().signal });
+  return (await shell?.lock?.read()) === true;
 }
 
 function lockerRuns({ env }: Desktop): boolean {

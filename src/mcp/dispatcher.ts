@@ -3,6 +3,7 @@ import type { Options } from "../base/options";
 import type { Answer, Question, Reply, Result } from "../base/reply";
 import { Semaphore } from "../base/semaphore";
 import { onShutdown } from "../base/shutdown";
+import { restoreConfigHome } from "../desktop/environment";
 import { isPaused } from "../desktop/pause";
 import { forgetPointer } from "../desktop/pointing";
 import { Session } from "../desktop/session";
@@ -39,6 +40,7 @@ export class Dispatcher {
   private openDialogs = 0;
 
   constructor(private readonly options: Options) {
+    restoreConfigHome();
     this.tools = new Map(listedTools(options).map((tool) => [tool.name, tool]));
     this.session = new Session(options.desktop);
     onShutdown(() => this.session[Symbol.asyncDispose]());

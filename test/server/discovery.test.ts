@@ -37,6 +37,16 @@ test("a harness that strips the whole environment still reaches its own desktop"
   expect(await widthSeen(client)).toBe(802);
 });
 
+test("it finds a config folder whose variable the harness stripped", async () => {
+  const env = { ...second.env, XDG_CONFIG_HOME: join(second.home, "dotfiles") };
+  await using client = await connect(env, {
+    command: ["sh", "-c", 'env -i HOME="$HOME" "$@"; exit', "harness", ...SERVER],
+  });
+  expect(await client.fails("run_action", { action: "exit" })).toContain(
+    `${env.XDG_CONFIG_HOME}/umbriel-mcp/config.toml`,
+  );
+});
+
 test("the runtime folder alone is enough, and dead sockets' names are passed over", async () => {
   const dead = {
     SWAYSOCK: `${first.folder}/sway-ipc.0.1.sock`,

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, mkdtempSync, renameSync, rmSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { mustRun } from "./machine";
 
 /** A folder outside the checkout, filled once by `fill` and kept for later runs. */
 export async function cached(name, fill) {
@@ -21,3 +22,10 @@ export async function cached(name, fill) {
 
 /** Put before a command, this leaves it and its children no network, not even loopback. */
 export const OFFLINE = [Bun.which("unshare"), "--net", ...(process.getuid() === 0 ? [] : ["--map-current-user"])];
+
+/** The node_modules folder of programs that the product does not depend on, installed from npm once. */
+export async function npmPackages(name, packages) {
+  const install = (prefix) =>
+    mustRun(["npm", "install", "--prefix", prefix, "--no-audit", "--no-fund", ...packages], { cwd: prefix });
+  return join(await cached(`${name}-${Bun.hash(packages.join()).toString(36)}`, install), "node_modules");
+}
