@@ -99,7 +99,7 @@ describe.skipIf(!process.env.UMBRIEL_BIN)("a real Umbriel (set UMBRIEL_BIN)", ()
     expect(await umbriel.tile(workspace, { layout: "grid", columns: 2, rows: 2, cells })).toBe(true);
     await eventually(async () => {
       expect(await strip()).toBe("ac bd");
-      expect((await seen("d")).box).toMatchObject({ x: 966, y: 546 });
+      expect((await seen("d")).box).toEqual({ x: 966, y: 546, width: 944, height: 524 });
     });
     await umbriel.swap(await seen("b"), await seen("d"));
     await eventually(async () => expect(await strip()).toBe("ac db"));

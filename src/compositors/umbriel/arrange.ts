@@ -46,6 +46,8 @@ export class Arranger {
     const windows = columns.flat();
     const ids = new Set(windows.map(({ id }) => id));
     if (!(await this.state.tiles(workspace.id)).every(({ id }) => ids.has(id))) return false;
+    const share = 1 / columns.length;
+    const early = await this.ipc.isEarly();
     for (const column of columns) {
       for (const [row, window] of column.entries()) {
         await this.aim.at(window);
@@ -54,9 +56,10 @@ export class Arranger {
         await this.isolate(window);
         if (!(await this.ipc.tryAct("column-move-to-last"))) await this.ipc.repeat("column-move-right", ids.size - 1);
         if (row > 0) await this.ipc.act("window-consume-left");
-        else await this.ipc.act("window-set-primary-extent", { fraction: 1 / columns.length });
+        else await this.ipc.act("window-set-primary-extent", { fraction: early ? fraction(share * 0.9) : share });
       }
     }
+    for (const column of early ? columns : []) await this.widen(column, share);
     if (windows[0]) await this.aim.at(windows[0]);
     return true;
   }
@@ -67,6 +70,22 @@ export class Arranger {
     const area = { name: output.name, usable: output.usable_area };
     await this.place(second, first.box, area);
     await this.place(first, second.box, area);
+  }
+
+  /**
+   * An early build keeps a wrong size for a window whose focus changes while it redraws. So there each column gets
+   * its last size on its own, and the focus stays until that is drawn.
+   */
+  private async widen(column: Window[], share: number): Promise<void> {
+    const [top] = column;
+    if (!top) return;
+    const { w: before } = await this.aim.at(top);
+    await watchUntil(this.state, {
+      act: () => this.ipc.act("window-set-primary-extent", { fraction: share }),
+      read: () => this.state.windows(),
+      holds: (all) => all.every(({ id, w }) => w > before || !column.some((window) => window.id === id)),
+      timeoutMs: REDRAW_TIMEOUT_MS,
+    });
   }
 
   /** Gives the focused window a column of its own. */
