@@ -1,9 +1,7 @@
 import { expect, test } from "bun:test";
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { connect } from "../support/client";
 import { desktopForFile, itemIn, observed, openForm, step } from "../support/forms";
-import { openFoot, openRecordingFoot } from "../support/programs";
+import { openRecordingFoot } from "../support/programs";
 import { eventually, until } from "../support/until";
 
 const { desktop, client } = await desktopForFile();
@@ -82,22 +80,15 @@ test("runs no further step once cancelled", () =>
   }));
 
 test("stops when the focus moves and no step moved it", () =>
-  withTerminal((other) =>
-    withTerminal(async (foot) => {
-      await using person = await connect(desktop.env);
-      const cue = join(desktop.home, "cue");
-      const clock = await openFoot(desktop, client, `until [ -e ${cue} ]; do sleep 0.1; done; echo Start here; cat`);
-      await client.ok("focus_window", { window_id: foot.id });
-      const steps = [type("a\n"), step("wait_for_text", { window_id: clock.id, target: "Start here" }), type("secret")];
-      const running = client.fails("act", { steps, settle_ms: 0 });
-      await until(() => foot.received() === "a\r");
-      await person.ok("focus_window", { window_id: other.id });
-      writeFileSync(cue, "");
-      expect(await running).toContain("may have taken over");
-      await expectTyped(other, "");
-      await client.ok("close_window", { window_id: clock.id });
-    }),
-  ));
+  withTerminal(async (foot) => {
+    const steps = [type("a"), step("wait_for_window", { match: "intruder", timeout_ms: 30_000 }), type("secret")];
+    const running = client.fails("act", { steps, settle_ms: 0 });
+    await until(() => foot.received() === "a");
+    const intruder = await openRecordingFoot(desktop, client, { appId: "intruder" });
+    expect(await running).toContain("may have taken over");
+    await expectTyped(intruder, "");
+    await client.ok("close_window", { window_id: intruder.id });
+  }));
 
 test("sees an answer that is drawn a moment after the last click, beside a spinner", async () => {
   await using _form = await openForm(desktop, client, "gtk3", ["--answer-ms", "400", "--spinner"]);

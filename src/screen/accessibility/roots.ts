@@ -84,7 +84,7 @@ async function rootsIn(
   const unclaimed = tops.filter((top) => !windows.some((other) => isTitleOf(top, other)));
   const fitting = await Promise.all(
     (titled.length > 0 || !sameProcess ? titled : unclaimed).map(async (top) => {
-      const asleep = toolkit === "Chromium" && (await top.frame.childCount()) === 0;
+      const asleep = toolkit === "Chromium" && (await showsNothing(top.frame));
       const content = asleep ? top.box : await contentOf(top, window, toolkit, space);
       return content ? { ...top, content, asleep } : [];
     }),
@@ -106,6 +106,11 @@ async function rootsIn(
 async function topLevel(frame: Accessible, space: Space): Promise<TopLevel | undefined> {
   const [states, name, box] = await Promise.all([frame.states(), frame.name(), frame.box(space)]);
   return states.has("showing") ? { frame, name, active: states.has("active"), box } : undefined;
+}
+
+async function showsNothing(frame: Accessible): Promise<boolean> {
+  const states = await Promise.all((await frame.children()).map((child) => optional(child.states())));
+  return !states.some((each) => each?.has("showing"));
 }
 
 /** The part of the application's coordinates that the compositor's box for the window stands for. */
