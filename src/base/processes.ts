@@ -33,10 +33,10 @@ export function startTimeOf(pid: number): number {
   return Date.now() - Number(secondsUp) * 1000 + Number(statusFields(pid)[19]) * TICK_MS;
 }
 
-/** Our parent, its parent, and so on. */
-export function ancestors(): number[] {
+/** A process's parent, its parent, and so on. */
+export function ancestors(start = process.pid): number[] {
   const found: number[] = [];
-  for (let pid = process.ppid; pid > 0; pid = Number(statusFields(pid)[1])) found.push(pid);
+  for (let pid = Number(statusFields(start)[1]); pid > 0; pid = Number(statusFields(pid)[1])) found.push(pid);
   return found;
 }
 

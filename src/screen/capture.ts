@@ -39,6 +39,7 @@ interface Feed {
 export class AreaWatch implements Disposable {
   private feeds: Feed[] = [];
   private notes: string[] = [];
+  private hotplug: Disposable | undefined;
   private fresh = false;
   private failure: unknown;
   private wake: (() => void) | undefined;
@@ -49,6 +50,8 @@ export class AreaWatch implements Disposable {
     await desktop.compositor.settle?.(options.signal);
     const watch = new AreaWatch(desktop, request, await resolveArea(desktop, request), options);
     try {
+      // A frame that waits on an unplugged output may never be answered.
+      watch.hotplug = (await desktop.wayland()).onGlobalsChanged(() => watch.nudge());
       await watch.start();
       return watch;
     } catch (error) {
@@ -118,7 +121,7 @@ export class AreaWatch implements Disposable {
   }
 
   private async read(feeds: Feed[], notes: string[]): Promise<void> {
-    this[Symbol.dispose]();
+    this.closeFeeds();
     Object.assign(this, { feeds, notes, failure: undefined });
     await withDeadline(
       Promise.all(feeds.map((feed) => this.pull(feed))),
@@ -159,7 +162,17 @@ export class AreaWatch implements Disposable {
     for (const { piece } of this.feeds) if (piece && piece !== this.latest.picture) discard(piece);
   }
 
+  private nudge(): void {
+    this.fresh = true;
+    this.wake?.();
+  }
+
   [Symbol.dispose](): void {
+    this.hotplug?.[Symbol.dispose]();
+    this.closeFeeds();
+  }
+
+  private closeFeeds(): void {
     for (const { source } of this.feeds.splice(0)) source[Symbol.dispose]();
   }
 }

@@ -23,6 +23,7 @@ export class Connection implements Disposable {
   private readonly watcher: Disposable;
   private readonly shared = new Map<unknown, unknown>();
   private readonly closeListeners = new Set<() => void>();
+  private readonly globalListeners = new Set<() => void>();
   private closed = false;
   /** A round trip that ran out of time. Nothing more is sent until it ends, so that no backlog builds up. */
   private overdue: Promise<unknown> | undefined;
@@ -47,8 +48,14 @@ export class Connection implements Disposable {
     this.display = new Display(fd, (what) => new Failure(this.closed ? LOST : `The compositor has withdrawn ${what}.`));
     this.watcher = whenReady(fd, () => this.exchange());
     this.registry = this.display.object.request("get_registry").on({
-      global: (id, name, version) => void this.globals.set(id, { id, name, version }),
-      global_remove: (id) => void this.globals.delete(id),
+      global: (id, name, version) => {
+        this.globals.set(id, { id, name, version });
+        for (const listener of this.globalListeners) listener();
+      },
+      global_remove: (id) => {
+        this.globals.delete(id);
+        for (const listener of this.globalListeners) listener();
+      },
     });
   }
 
@@ -107,6 +114,12 @@ export class Connection implements Disposable {
 
   flush(): void {
     this.display.flush();
+  }
+
+  /** As when an output is plugged in or out. */
+  onGlobalsChanged(listener: () => void): Disposable {
+    this.globalListeners.add(listener);
+    return { [Symbol.dispose]: () => void this.globalListeners.delete(listener) };
   }
 
   /** Returns its undo. */

@@ -66,8 +66,10 @@ test("a frozen compositor gives clear errors, and no input arrives late when it 
   const results = await Promise.all(QUICK.map(([tool, input]) => client.call(tool, input)));
   process.kill(desktop.pid, "SIGCONT");
   for (const result of results) expectClearError(result);
+  await client.ok("type_text", { text: "b" });
+  await eventually(() => expect(foot.received()).toBe("ab"));
+  await client.ok("close_window", { window_id: foot.id });
   await expectAllToWork(desktop, client);
-  expect(foot.received()).toBe("a");
 });
 
 test("outputs that are rescaled, plugged in and unplugged are followed", async () => {

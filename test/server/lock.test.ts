@@ -9,8 +9,8 @@ test("a lock that only Noctalia reports refuses input and window capture", async
   await using client = await connect(desktop.env);
   const { id } = await openFoot(desktop, client);
   await client.ok("switch_workspace", { workspace: "next_empty" });
-  await using laptop = new AsyncDisposableStack();
-  const noctalia = await startNoctalia({ env: desktop.env, defer: (stop) => laptop.defer(stop) });
+  await using stack = new AsyncDisposableStack();
+  const noctalia = await startNoctalia({ env: desktop.env, stack });
   await client.ok("mouse_click", { x: 5, y: 5 });
   noctalia.state.locked = true;
   expect(await client.fails("mouse_click", { x: 5, y: 5 })).toContain("screen is locked");
