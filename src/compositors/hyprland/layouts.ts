@@ -4,7 +4,7 @@ import type { Window, Workspace } from "../../desktop/model";
 import { command, isLua } from "./dispatch";
 import GRID_SOURCE from "./grid.lua" with { type: "text" };
 import { luaLiteral, luaString } from "./lua";
-import { frontWorkspace, query, type WorkspaceRef, workspaceId, workspaceSelector } from "./replies";
+import { type Client, frontWorkspace, query, type WorkspaceRef, workspaceId, workspaceSelector } from "./replies";
 import type { HyprlandSockets } from "./sockets";
 
 export const GRID_LAYOUT_PREFIX = "lua:umbriel-mcp-";
@@ -103,6 +103,22 @@ export class Layouts implements Disposable {
       else this.plans.delete(id);
     }
   }
+}
+
+/** Moves one edge of a window in one of our grids. Returns false for a workspace with another layout. */
+export async function moveGridEdge(
+  sockets: HyprlandSockets,
+  client: Client,
+  axis: "x" | "y",
+  leading: boolean,
+  outwards: number,
+): Promise<boolean> {
+  const [workspaces] = await query(sockets, "workspaces");
+  const workspace = workspaces.find((each) => workspaceId(each) === workspaceId(client.workspace));
+  if (!workspace?.tiledLayout.startsWith(GRID_LAYOUT_PREFIX)) return false;
+  const args = [client.stableId, axis, leading, outwards].map((value) => luaLiteral(value)).join(", ");
+  await command(sockets, `eval umbriel_mcp_move_edge[${luaString(workspaceSelector(workspace))}](${args})`);
+  return true;
 }
 
 /** A classic rule has no quoting, and a comma in the name would add fields to it, such as a program to run. */

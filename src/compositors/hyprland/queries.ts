@@ -1,4 +1,7 @@
 import type { Queries } from "../../desktop/compositor";
+import type { Window } from "../../desktop/model";
+import { Motion } from "../motion";
+import { animationMs } from "./animations";
 import { isLua } from "./dispatch";
 import { toLayers } from "./layers";
 import { toOutput, toWindows, toWorkspaces } from "./model";
@@ -6,13 +9,18 @@ import { query } from "./replies";
 import type { HyprlandSockets } from "./sockets";
 
 export function hyprlandQueries(sockets: HyprlandSockets): Queries {
+  const motion = new Motion();
+  async function windows(): Promise<Window[]> {
+    const names = ["clients", "monitors all", "activewindow", "locked", "status", "layers"] as const;
+    const [clients, monitors, active, { locked }, status, layers] = await query(sockets, ...names);
+    const taken = locked || (await toLayers(sockets, status, layers)).some((layer) => layer.hasKeyboard);
+    const all = toWindows(clients, monitors, taken ? undefined : active.address);
+    motion.saw(all);
+    return all;
+  }
   return {
-    async windows() {
-      const names = ["clients", "monitors all", "activewindow", "locked", "status", "layers"] as const;
-      const [clients, monitors, active, { locked }, status, layers] = await query(sockets, ...names);
-      const taken = locked || (await toLayers(sockets, status, layers)).some((layer) => layer.hasKeyboard);
-      return toWindows(clients, monitors, taken ? undefined : active.address);
-    },
+    windows,
+    settle: async (signal) => motion.settle(windows, await animationMs(sockets), signal),
     workspaces: async () => toWorkspaces(...(await query(sockets, "workspaces", "monitors all"))),
     async outputs() {
       const [monitors] = await query(sockets, "monitors all");

@@ -65,6 +65,11 @@ const REPLIES = {
   workspaces: v.array(v.object({ ...WorkspaceRef.entries, monitor: v.string(), tiledLayout: v.string() })),
   workspacerules: v.array(v.object({ workspaceString: v.string(), monitor: v.optional(v.string()) })),
   layers: v.record(v.string(), v.object({ levels: v.record(v.string(), v.array(LayerSurface)) })),
+  animations: v.looseTuple([
+    v.array(v.object({ name: v.string(), overridden: v.boolean(), enabled: v.boolean(), speed: v.number() })),
+  ]),
+  // A classic config holds its switches as integers.
+  "getoption animations:enabled": v.object({ bool: v.optional(v.boolean()), int: v.optional(v.number()) }),
   locked: v.object({ locked: v.boolean() }),
 };
 

@@ -3,6 +3,7 @@ import { type Box, centre, sameBox } from "../../base/geometry";
 import type { Edge } from "../../desktop/controls";
 import { type Output, type Window, windowText } from "../../desktop/model";
 import { dispatch, type Step, speaksLua, step } from "./dispatch";
+import { moveGridEdge } from "./layouts";
 import { clientBox, toOutput } from "./model";
 import { type Client, frontWorkspace, type Monitor, query, workspaceSelector } from "./replies";
 import type { HyprlandSockets } from "./sockets";
@@ -112,6 +113,7 @@ export async function resize(sockets: HyprlandSockets, target: Window, edge: Edg
     const box = { ...before, [start]: before[start] - (leading ? pixels : 0), [extent]: before[extent] + pixels };
     return dispatch(sockets, ...boxSteps(window, box));
   }
+  if (await moveGridEdge(sockets, client, start, leading, pixels)) return;
   const push = (amount: number): Promise<void> => {
     const [x, y] = start === "x" ? [amount, 0] : [0, amount];
     const fields = { x, y, relative: true, window };
