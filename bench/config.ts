@@ -37,6 +37,8 @@ export default async function (report) {
     const size = `${lines.toLocaleString("en")} lines`;
     const options = { runs: 15, warmUps: 3 };
 
+    const first = await measure(() => server.ok("set_option", EDITS.set_option), { runs: 1, warmUps: 0 });
+    report.row(`A server's first preview, ${size}, in all`, first);
     report.row(`Umbriel's own validation, ${size}`, await measure(validate, options));
     for (const [tool, input] of Object.entries({ ...EDITS, read_config: {} })) {
       const beyond = await measureBeyond(() => server.ok(tool, input), validate);

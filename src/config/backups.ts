@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, statSync, utimesSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Environment } from "../base/program";
 import { CURRENT_MERGING } from "./binary";
@@ -10,12 +10,12 @@ interface Backup {
   count: number;
 }
 
-/** Ours, newest first. A suffix that is no Unix time up to now, such as a date, marks someone else's. */
+/** Files named as our backups are, newest first. */
 export function backupsOf(path: string): Backup[] {
   const prefix = `${basename(path)}.bak-`;
-  return readdirSync(dirname(path), { withFileTypes: true })
-    .filter((entry) => entry.isFile() && entry.name.startsWith(prefix))
-    .map(({ name }) => {
+  return readdirSync(dirname(path))
+    .filter((name) => name.startsWith(prefix))
+    .map((name) => {
       const [, seconds, count = 1] = /^([1-9]\d{9})(?:-(\d{1,4}))?$/.exec(name.slice(prefix.length)) ?? [];
       return { path: join(dirname(path), name), seconds: Number(seconds), count: Number(count) };
     })
@@ -23,12 +23,23 @@ export function backupsOf(path: string): Backup[] {
     .sort((a, b) => b.seconds - a.seconds || b.count - a.count);
 }
 
-export function nextBackup(path: string, [newest]: Backup[]): string {
+export function nextBackup(path: string, [newest]: Backup[]): Backup {
   const seconds = Math.floor(Date.now() / 1000);
-  return `${path}.bak-${seconds}${newest?.seconds === seconds ? `-${newest.count + 1}` : ""}`;
+  const count = newest?.seconds === seconds ? newest.count + 1 : 1;
+  return { path: `${path}.bak-${seconds}${count > 1 ? `-${count}` : ""}`, seconds, count };
 }
 
-/** Our backups of the user's config and its includes. Needs no `umbriel` command. */
+// People name their own copies the same way, with `date +%s`. Ours are dated exactly half a second after the time in
+// their name, which needs no record elsewhere. One that loses the mark is merely kept.
+export function markAsOurs(file: string, { seconds }: Backup): void {
+  utimesSync(file, seconds + 0.5, seconds + 0.5);
+}
+
+export function isOurs({ path, seconds }: Backup): boolean {
+  return statSync(path, { bigint: true, throwIfNoEntry: false })?.mtimeNs === BigInt(seconds * 1000 + 500) * 1_000_000n;
+}
+
+/** The backups of the user's config and its includes. Needs no `umbriel` command. */
 export async function configBackups(env: Environment): Promise<string[]> {
   const path = userConfigPath(env);
   if (!existsSync(path)) return [];

@@ -6,6 +6,7 @@ import { type Environment, findProgram, type ProgramResult, runProgram } from ".
 import { parseAction, writeAction } from "../compositors/umbriel/action";
 import { otherName } from "../compositors/umbriel/catalogue";
 import { parseActionHelp } from "../compositors/umbriel/help";
+import { startOf } from "./running";
 import { Schema } from "./schema";
 
 export interface Diagnostic {
@@ -34,18 +35,24 @@ const MERGE_PROBE = {
   "b.toml": "layout.gap = 70002\noptional_file = 1\n",
 };
 
+// The parser repeats the text of a number or boolean that it cannot read, which may be a secret without its quotes.
+const QUOTES_A_VALUE = /^(Error while parsing (?:boolean|floating-point|\w+ integer)):.*/;
+
 let installed: { identity: string; answers: Map<string, unknown> } | undefined;
 
 /** The `umbriel` command. What it says of itself is remembered until the file is replaced. */
 export class UmbrielBinary {
   readonly path: string;
+  readonly env: Environment;
+  readonly givenConfig: string | undefined;
   private readonly answers: Map<string, unknown>;
 
   constructor(
-    readonly env: Environment,
+    own: Environment,
     private readonly signal: AbortSignal,
   ) {
-    const found = findProgram("umbriel", env);
+    ({ env: this.env, givenConfig: this.givenConfig } = startOf(own));
+    const found = findProgram("umbriel", own);
     if (!found) throw new Failure("The config tools need the umbriel command, which is not on PATH. Nothing was done.");
     this.path = realpathSync(found);
     const { ino, ctimeMs } = statSync(this.path);
@@ -71,7 +78,11 @@ export class UmbrielBinary {
     const result = await this.run([...command, "-c", file]);
     const lines = [...result.stderr.matchAll(/^(error|warning): (\/.*?:\d+(?::\d+)?: )?(.*)$/gm)];
     if (result.exitCode > (lines.length > 0 ? 1 : 0)) throw failed(command, result);
-    return lines.map(([, severity = "", place = "", message = ""]) => ({ severity, place, message }));
+    return lines.map(([, severity = "", place = "", message = ""]) => ({
+      severity,
+      place,
+      message: message.replace(QUOTES_A_VALUE, "$1"),
+    }));
   }
 
   /** An action in either spelling, as this build wants it written and named. */

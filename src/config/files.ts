@@ -44,8 +44,17 @@ export function userConfigPath(env: Environment): string {
   return resolve(env.XDG_CONFIG_HOME || join(env.HOME || homedir(), ".config"), FILE_NAME);
 }
 
-/** The file that Umbriel's own lookup finds. */
-export function configInUse({ env, path }: UmbrielBinary): string {
+/** The root that edits go to, which may not exist yet. */
+export function ownConfigPath({ env, givenConfig }: UmbrielBinary): string {
+  return givenConfig ?? userConfigPath(env);
+}
+
+/** The file that Umbriel was given, or else the one that its lookup finds. */
+export function configInUse({ env, path, givenConfig }: UmbrielBinary): string {
+  if (givenConfig) {
+    if (isFile(givenConfig)) return givenConfig;
+    throw new Failure(`Umbriel was started with -c ${givenConfig}, and there is no such file.`);
+  }
   const systemFolders = (env.XDG_CONFIG_DIRS || "/etc/xdg").split(":").filter(Boolean);
   const dataFolders = [resolve(path, "../../share"), "/usr/share", "/usr/local/share"];
   const user = userConfigPath(env);

@@ -1,25 +1,32 @@
-import type { AST } from "toml-eslint-parser";
-import { type Splice, sectionsOf, spliced } from "./syntax";
+import { type Pair, parsedValue, type Span, sectionsOf, spliced } from "./syntax";
 
 const MASK = '"<hidden>"';
+const HEADER = /^\s*(#[#\s]*)?\[+\s*["']?([\w-]+)[^\]=,]*\]+\s*(?:#|$)/;
+const COMMENTED_PAIR = /(#\s*(?:export\s+)?["']?\w+["']?\s*=\s*).+/;
+const COMMENTED_PATH = /(#\s*["']?environment["']?\s*(?:\.[^=#]*)?=\s*).+/;
 
 /** The text without the values under `environment`, which may be secrets, commented-out ones included. */
 export function masked(text: string): string {
-  const sections = sectionsOf(text);
-  const hide = (node: AST.TOMLContentNode): Splice[] => {
-    if (node.type === "TOMLInlineTable") return node.body.flatMap(({ value }) => hide(value));
-    const [start, end] = node.range;
+  const splices = sectionsOf(text)
+    .flatMap(({ pairs }) => pairs)
+    .filter(({ path }) => path[0] === "environment")
+    .flatMap((pair) => valueSpans(text, pair))
     // A value over several lines keeps them, so that line numbers stay true.
-    return [{ start, end, text: MASK + text.slice(start, end).replace(/[^\r\n]/g, "") }];
-  };
-  const values = sections.flatMap(({ pairs }) => pairs).filter(({ path }) => path[0] === "environment");
-  const hidden = spliced(
-    text,
-    values.flatMap(({ node }) => hide(node.value)),
-  );
-  let inside = false;
-  return hidden.replace(/^.*$/gm, (line) => {
-    if (/^\s*\[/.test(line)) inside = /^\s*\[\s*["']?environment\b/.test(line);
-    return inside ? line.replace(/^(\s*#[#\s]*\w+\s*=\s*).+/, `$1${MASK}`) : line;
+    .map((span) => ({ ...span, text: MASK + text.slice(span.start, span.end).replace(/[^\r\n]/g, "") }));
+  let [table, commentedTable] = ["", ""];
+  return spliced(text, splices).replace(/^.+$/gm, (line) => {
+    const [, isComment, name] = HEADER.exec(line) ?? [];
+    if (name) [table, commentedTable] = [isComment ? table : name, name];
+    const inside = table === "environment" || commentedTable === "environment";
+    return line.replace(inside ? COMMENTED_PAIR : COMMENTED_PATH, `$1${MASK}`);
   });
+}
+
+/** An inline table keeps its names. */
+function valueSpans(text: string, pair: Pair): Span[] {
+  if (text[pair.value.start] !== "{") return [pair.value];
+  const { node } = parsedValue(text, pair);
+  const shift = pair.value.start - node.range[0];
+  const values = node.type === "TOMLInlineTable" ? node.body.map(({ value }) => value) : [node];
+  return values.map(({ range: [start, end] }) => ({ start: start + shift, end: end + shift }));
 }

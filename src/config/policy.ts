@@ -1,4 +1,5 @@
 import { effectOf, parseAction } from "../compositors/umbriel/action";
+import { differingMiddle } from "./difference";
 import { isSafeKey, patternOf } from "./safe-keys";
 import { isRuleList, isTable, keysOfEither, keyText, leaves, same, type Value, valueAt } from "./toml";
 
@@ -77,15 +78,8 @@ export function effectsOf(before: Value | undefined, after: Value | undefined, k
 
 /** A rule counts as a whole: changing what it matches moves all of its settings to other windows. */
 function ruleEffects(keys: string[], before: Value | undefined, after: Value | undefined): Effect[] {
-  const [old, current] = [[before ?? []].flat(), [after ?? []].flat()];
-  let start = 0;
-  while (start < old.length && start < current.length && same(old[start], current[start])) start++;
-  let end = 0;
-  while (start + end < Math.min(old.length, current.length) && same(old.at(-1 - end), current.at(-1 - end))) end++;
-  return [
-    ...old.slice(start, old.length - end).flatMap((rule) => whole(keys, rule, true)),
-    ...current.slice(start, current.length - end).flatMap((rule) => whole(keys, rule, false)),
-  ];
+  const { removed, added } = differingMiddle<Value>([before ?? []].flat(), [after ?? []].flat(), same);
+  return [...removed.flatMap((rule) => whole(keys, rule, true)), ...added.flatMap((rule) => whole(keys, rule, false))];
 }
 
 function whole(keys: string[], value: Value | undefined, removed: boolean): Effect[] {

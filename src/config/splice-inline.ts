@@ -1,6 +1,5 @@
 import { diffArrays } from "diff";
 import type { AST } from "toml-eslint-parser";
-import { keysOf } from "./syntax";
 import { isTable, leaves, pairText, same, type Table, type Value, valueAt, valueText } from "./toml";
 
 /** An item of an array or inline table as it will be written. `from` is its old position, if it had one. */
@@ -42,7 +41,7 @@ export function patchedValue(text: string, node: AST.TOMLContentNode, before: Va
 function tableItems(text: string, node: AST.TOMLInlineTable, before: Value | undefined, after: Table): Item[] {
   const kept = new Set<string>();
   const items = node.body.flatMap((pair, from): Item[] => {
-    const keys = keysOf(pair);
+    const keys = pair.key.keys.map((part) => (part.type === "TOMLBare" ? part.name : part.value));
     const value = valueAt(after, keys);
     if (value === undefined) return [];
     for (const [leaf] of leaves(value, keys)) kept.add(JSON.stringify(leaf));
@@ -54,7 +53,7 @@ function tableItems(text: string, node: AST.TOMLInlineTable, before: Value | und
 }
 
 function arrayItems(text: string, node: AST.TOMLArray, before: Value[], after: Value[]): Item[] {
-  const origins = before.length === after.length ? [...after.keys()] : oldPositions(before, after);
+  const origins = oldPositions(before, after);
   return after.map((value, at) => {
     const from = origins[at] ?? -1;
     const element = node.elements[from];
@@ -62,11 +61,15 @@ function arrayItems(text: string, node: AST.TOMLArray, before: Value[], after: V
   });
 }
 
+/** Items that stay keep their comments. A new one takes the place of one that went from the same spot. */
 function oldPositions(before: Value[], after: Value[]): (number | undefined)[] {
   let next = 0;
-  return diffArrays(before, after, { comparator: same }).flatMap(({ added, removed, count, value }) => {
-    if (removed) next += count;
-    return removed ? [] : value.map(() => (added ? undefined : next++));
+  let vacant: number[] = [];
+  return diffArrays(before, after, { comparator: same }).flatMap(({ added, removed, value }) => {
+    if (added) return value.map(() => vacant.shift());
+    const positions = value.map(() => next++);
+    vacant = removed ? positions : [];
+    return removed ? [] : positions;
   });
 }
 

@@ -2,6 +2,7 @@ import { describe, expect, test } from "bun:test";
 import fc from "fast-check";
 import { getStaticTOMLValue, parseTOML } from "toml-eslint-parser";
 import { edited } from "./splice";
+import { sectionsOf } from "./syntax";
 import { isTable, keyText, parseKey, parseToml, valueText } from "./toml";
 
 const edit = (text, path, value) => edited({ text, data: parseToml(text, "test") }, path, value).text;
@@ -40,7 +41,11 @@ describe("an edit touches only its own bytes", () => {
     ["an array of comments", "a = [\n  # 1,\n]\n", ["a"], [2], "a = [\n  2,\n  # 1,\n]\n"],
     ["an empty array", "a = []\n", ["a"], [1, 2], "a = [1, 2]\n"],
     ["a new rule", "[[r]]\na = 1\n", ["r", 1], { m: { b: 2 } }, "[[r]]\na = 1\n\n[[r]]\nm.b = 2\n"],
-    ["a twin rule", "[[r]] # 1\n\n[[r]] # 2\n\n[[r]] # 3\n", ["r", 1], undefined, "[[r]] # 1\n\n[[r]] # 3\n"],
+    ["a twin rule", "[[r]] # 1\n\n[[r]] # 2\n\n[[r]] # 3\n", ["r", 1], undefined, "[[r]] # 1\n\n# 2\n\n[[r]] # 3\n"],
+    ["a removed line", "[a]\n  b = '#' # why\nc = 1\n", ["a", "b"], undefined, "[a]\n  # why\nc = 1\n"],
+    ["a removed array", "a = [ # 0\n  1, # 1\n  # 2,\n] # 3\n", ["a"], undefined, "# 0\n# 1\n# 2,\n# 3\n"],
+    ["a shifted array", "a = [\n  1, # 1\n  2, # 2\n]\n", ["a"], [2, 3], "# 1\na = [\n  2, # 2\n  3,\n]\n"],
+    ["one item", "a = [\n  1.5, # 1\n  2.5, # 2\n]\n", ["a"], [1, 2.5], "a = [\n  1.0, # 1\n  2.5, # 2\n]\n"],
     ["a scattered rule", "[[r]]\na = 1\n[s]\n[r.m]\nb = 1\n[[r]]\n", ["r", 0], undefined, "[s]\n[[r]]\n"],
     ["a replaced rule", "[[r]]\na = 1 # a\nb = 2\n", ["r", 0], { a: 3, c: 4 }, "[[r]]\na = 3 # a\nc = 4\n"],
     ["a key named __proto__", "[a]\n", ["a", "__proto__"], 1, "[a]\n__proto__ = 1\n"],
@@ -133,6 +138,31 @@ function withoutEmptyTables(value) {
 // TOML 1.0, as Umbriel reads it, through a parser other than the one that `edited` checks itself with.
 const read = (text) => getStaticTOMLValue(parseTOML(text.replace(/^\uFEFF/, ""), { tomlVersion: "1.0" }));
 
+const commentsOf = (text) => text.match(/# (own|side) \d+/g) ?? [];
+
+test("statements are found where a full parser finds them", () => {
+  function check(text) {
+    const statements = parseTOML(text.replace(/^\uFEFF/, " ")).body[0].body;
+    const pairs = statements.flatMap((node) => (node.type === "TOMLTable" ? node.body : [node]));
+    const sections = sectionsOf(text);
+    const found = sections
+      .flatMap((section) => section.pairs)
+      .map(({ start, value }) => [start, value.start, value.end]);
+    expect(found).toEqual(pairs.map(({ range, value }) => [range[0], ...value.range]));
+    expect(sections.slice(1).map(({ path }) => path)).toEqual(
+      statements.flatMap(({ resolvedKey }) => (resolvedKey ? [resolvedKey] : [])),
+    );
+  }
+  check(
+    `a = """""x\\"""\\\n[b]"""""\nb = '''''#'''''\n"" = ""\n'=]' = 'c:\\' # "\nd = 1979-05-27 07:32:00Z\n[[ e . "]" ]]\n`,
+  );
+  check(`a = "${"x\\n".repeat(50_000)}"\nb = """${'"x\n'.repeat(50_000)}"""\nc = 1\n`);
+  fc.assert(
+    fc.property(documents, fc.infiniteStream(fc.nat(59)), (data, dice) => check(written(data, dice))),
+    { seed: 5, numRuns: 300 },
+  );
+});
+
 test("any edit of any document parses to the old document plus that change", () => {
   const cases = [
     documents,
@@ -158,8 +188,9 @@ test("any edit of any document parses to the old document plus that change", () 
       expect(withoutEmptyTables(read(result))).toEqual(withoutEmptyTables(assigned(before, path, value)));
       expect(result.startsWith("\uFEFF")).toBe(text.startsWith("\uFEFF"));
       if (text.includes("\r\n")) expect(result).not.toMatch(/(?<!\r)\n/);
-      if (typeof old === "object" || (old !== undefined && value === undefined)) return;
-      expect(result.match(/# (own|side) \d+/g)).toEqual(text.match(/# (own|side) \d+/g));
+      expect(commentsOf(result).sort()).toEqual(commentsOf(text).sort());
+      if (typeof old === "object") return;
+      expect(commentsOf(result)).toEqual(commentsOf(text));
       if (old === undefined) expect(isSubsequence(text.replace(/\s/g, ""), result)).toBe(true);
     }),
     { seed: 5, numRuns: 1500 },

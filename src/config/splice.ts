@@ -1,6 +1,17 @@
 import { Failure } from "../base/failure";
 import { patchedValue } from "./splice-inline";
-import { lineEnd, lineStart, type Pair, type Section, type Splice, sectionsOf, spliced } from "./syntax";
+import {
+  commentsIn,
+  lineEnd,
+  lineStart,
+  type Pair,
+  parsedValue,
+  type Section,
+  type Span,
+  type Splice,
+  sectionsOf,
+  spliced,
+} from "./syntax";
 import {
   isRuleList,
   isTable,
@@ -86,25 +97,39 @@ class Splicer {
     if (missing.length > 0) this.insert(path, Object.fromEntries(missing));
   }
 
-  private patch({ node: { value } }: Pair, before: Value | undefined, after: Value): void {
-    const [start, end] = value.range;
-    this.splices.push({ start, end, text: patchedValue(this.text, value, before, after) });
+  private patch(pair: Pair, before: Value | undefined, after: Value): void {
+    const { source, node } = parsedValue(this.text, pair);
+    const text = patchedValue(source, node, before, after);
+    const remaining = Map.groupBy(commentsIn(text), (comment) => comment);
+    const homeless = commentsIn(source).filter((comment) => !remaining.get(comment)?.pop());
+    const start = lineStart(this.text, pair.start);
+    this.splices.push({ start, end: start, text: this.linesLike(pair, homeless) }, { ...pair.value, text });
   }
 
-  /** Takes whole lines. Comments on lines of their own stay. */
   private remove(path: Path): void {
     const { text } = this;
-    for (const { node } of this.pairs.filter((pair) => startsWith(pair.path, path))) {
-      this.splices.push({ start: lineStart(text, node.range[0]), end: lineEnd(text, node.range[1]), text: "" });
-    }
+    for (const pair of this.pairs) if (startsWith(pair.path, path)) this.splices.push(this.removal(pair));
     for (const section of this.sections) {
       if (!section.header || !startsWith(section.path, path)) continue;
-      const start = lineStart(text, section.header.range[0]);
+      const removal = this.removal(section.header);
       const end = this.endOf(section);
-      const standsApart = text.slice(end, lineEnd(text, end)).trim() === "";
-      const blankAbove = standsApart ? (/\n(\r?\n)$/.exec(text.slice(Math.max(start - 3, 0), start))?.[1] ?? "") : "";
-      this.splices.push({ start: start - blankAbove.length, end: lineEnd(text, start), text: "" });
+      const leavesGap =
+        text.slice(end, lineEnd(text, end)).trim() === "" && commentsIn(text.slice(removal.start, end)).length === 0;
+      const blankAbove = /\n(\r?\n)$/.exec(text.slice(Math.max(removal.start - 3, 0), removal.start))?.[1] ?? "";
+      this.splices.push({ ...removal, start: removal.start - (leavesGap ? blankAbove.length : 0) });
     }
+  }
+
+  /** Takes a statement's lines, and leaves each of their comments on a line of its own. */
+  private removal(statement: Span): Splice {
+    const [start, end] = [lineStart(this.text, statement.start), lineEnd(this.text, statement.end)];
+    return { start, end, text: this.linesLike(statement, commentsIn(this.text.slice(start, end))) };
+  }
+
+  /** Whole lines, indented as `model` is. */
+  private linesLike(model: Span | undefined, lines: string[]): string {
+    const indent = model ? this.text.slice(lineStart(this.text, model.start), model.start) : "";
+    return lines.map((line) => indent + line + this.lineBreak).join("");
   }
 
   private insert(table: Path, entries: Table): void {
@@ -122,11 +147,9 @@ class Splicer {
       .reduce((a, b) => (b.path.length > a.path.length ? b : a));
     const sibling = host.pairs.findLast(({ path }) => startsWith(path, table));
     if (sibling || host.path.length === table.length) {
-      const last = sibling?.node ?? host.header;
-      const at = sibling ? lineEnd(this.text, sibling.node.range[1]) : this.endOf(host);
-      const indent = last ? this.text.slice(lineStart(this.text, last.range[0]), last.range[0]) : "";
-      const added = lines(table.slice(host.path.length)).map((line) => indent + line + this.lineBreak);
-      this.splices.push({ start: at, end: at, text: added.join("") });
+      const at = sibling ? lineEnd(this.text, sibling.end) : this.endOf(host);
+      const text = this.linesLike(sibling ?? host.header, lines(table.slice(host.path.length)));
+      this.splices.push({ start: at, end: at, text });
       return;
     }
     // A header belongs to the latest rule above it, so one inside a rule cannot go to the end of the file.
@@ -145,7 +168,7 @@ class Splicer {
   }
 
   private endOf({ header, pairs }: Section): number {
-    const last = pairs.at(-1)?.node ?? header?.key;
-    return last ? lineEnd(this.text, last.range[1]) : Number(this.text.startsWith("\uFEFF"));
+    const last = pairs.at(-1) ?? header;
+    return last ? lineEnd(this.text, last.end) : Number(this.text.startsWith("\uFEFF"));
   }
 }

@@ -1,41 +1,108 @@
 import { type AST, parseTOML } from "toml-eslint-parser";
-import type { Path } from "./toml";
+import { type Path, parseKey } from "./toml";
 
-export interface Splice {
+// A syntax tree of a whole config costs ten times as much as reading it. So text that has been read as valid TOML is
+// only cut into statements here, and the parser gets the one value that changes.
+
+export interface Span {
   start: number;
   end: number;
+}
+
+export interface Splice extends Span {
   text: string;
 }
 
-/** A `key = value` line. */
-export interface Pair {
+/** `key = value`, without the comment after it. */
+export interface Pair extends Span {
   path: Path;
-  node: AST.TOMLKeyValue;
+  value: Span;
 }
 
 /** A `[header]` with the pairs under it. The first section of a file has no header. */
 export interface Section {
   path: Path;
-  header?: AST.TOMLTable;
+  header?: Span;
   pairs: Pair[];
 }
 
-export function keysOf({ key }: AST.TOMLKeyValue): string[] {
-  return key.keys.map((part) => (part.type === "TOMLBare" ? part.name : part.value));
-}
+const TOKEN = new RegExp(
+  [
+    /"""[^"\\]*(?:(?:\\.|"(?!""))[^"\\]*)*"{3,5}/,
+    /'''.*?'{3,5}/,
+    /"[^"\\]*(?:\\.[^"\\]*)*"/,
+    /'[^']*'/,
+    /#[^\r\n]*/,
+    /[[\]{}=\n]/,
+    /[^\s"'#[\]{}=]+/,
+  ]
+    .map(({ source }) => source)
+    .join("|"),
+  "gs",
+);
 
 export function sectionsOf(text: string): Section[] {
-  // The parser rejects a byte-order mark. A space in its place keeps every offset.
-  const statements = parseTOML(text.replace(/^\uFEFF/, " "), { tomlVersion: "1.1" }).body[0].body;
-  const pairsUnder = (path: Path, nodes: AST.TOMLKeyValue[]): Pair[] =>
-    nodes.map((node) => ({ path: [...path, ...keysOf(node)], node }));
-  const topLevel = statements.filter((node) => node.type === "TOMLKeyValue");
-  return [
-    { path: [], pairs: pairsUnder([], topLevel) },
-    ...statements
-      .filter((node) => node.type === "TOMLTable")
-      .map((header) => ({ path: header.resolvedKey, header, pairs: pairsUnder(header.resolvedKey, header.body) })),
-  ];
+  let section: Section = { path: [], pairs: [] };
+  const sections = [section];
+  const knownKeys = new Map<string, string[]>();
+  const keysIn = (source: string): string[] => knownKeys.getOrInsertComputed(source, parseKey);
+  const lastRules = new Map<string, number>();
+  for (const { start, end, equals } of statementsOf(text)) {
+    if (equals) {
+      const path = [...section.path, ...keysIn(text.slice(start, equals))];
+      section.pairs.push({
+        path,
+        start,
+        end,
+        value: { start: end - text.slice(equals + 1, end).trimStart().length, end },
+      });
+      continue;
+    }
+    const brackets = text.startsWith("[[", start) ? 2 : 1;
+    const keys = keysIn(text.slice(start + brackets, end - brackets));
+    const path: (string | number)[] = [];
+    for (const [at, key] of keys.entries()) {
+      path.push(key);
+      const list = JSON.stringify(path);
+      if (brackets === 2 && at === keys.length - 1) lastRules.set(list, (lastRules.get(list) ?? -1) + 1);
+      const rule = lastRules.get(list);
+      if (rule !== undefined) path.push(rule);
+    }
+    section = { path, header: { start, end }, pairs: [] };
+    sections.push(section);
+  }
+  return sections;
+}
+
+/** A pair has the offset of its `=`, and a header has none. */
+function statementsOf(text: string): (Span & { equals?: number })[] {
+  const statements: (Span & { equals?: number })[] = [];
+  let open: (typeof statements)[number] | undefined;
+  let depth = 0;
+  for (const { 0: token, index } of text.matchAll(TOKEN)) {
+    if (token === "\n" && depth === 0) open = undefined;
+    if (token === "\n" || token[0] === "#") continue;
+    if (!open) {
+      open = { start: index, end: index, equals: undefined };
+      statements.push(open);
+    }
+    open.end = index + token.length;
+    if (token === "[" || token === "{") depth++;
+    else if (token === "]" || token === "}") depth--;
+    else if (token === "=") open.equals ??= index;
+  }
+  return statements;
+}
+
+export function commentsIn(text: string): string[] {
+  return (text.match(TOKEN) ?? []).filter((token) => token.startsWith("#"));
+}
+
+/** The syntax tree of a pair's value, with the text that its ranges refer to. */
+export function parsedValue(text: string, { value }: Pair): { source: string; node: AST.TOMLContentNode } {
+  const source = `key = ${text.slice(value.start, value.end)}`;
+  const [pair] = parseTOML(source, { tomlVersion: "1.1" }).body[0].body;
+  return { source, node: (pair as AST.TOMLKeyValue).value };
 }
 
 export function lineStart(text: string, offset: number): number {

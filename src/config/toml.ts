@@ -65,12 +65,11 @@ export function keysOfEither(a: Value | undefined, b: Value | undefined): string
 
 /** Equality in which a table that holds nothing counts as absent, as it does for Umbriel. */
 export function same(a: Value | undefined, b: Value | undefined): boolean {
-  if (a === b) return true;
+  if (a === b || Bun.deepEquals(a, b)) return true;
   if (isTable(a ?? {}) && isTable(b ?? {})) {
     return keysOfEither(a, b).every((key) => same(valueAt(a, [key]), valueAt(b, [key])));
   }
-  if (Array.isArray(a) && Array.isArray(b)) return a.length === b.length && a.every((item, at) => same(item, b[at]));
-  return Bun.deepEquals(a, b);
+  return Array.isArray(a) && Array.isArray(b) && a.length === b.length && a.every((item, at) => same(item, b[at]));
 }
 
 /** Everything in `value` that is not a table, with its keys. */

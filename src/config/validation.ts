@@ -6,6 +6,7 @@ import { type Diagnostic, diagnosticText, type UmbrielBinary } from "./binary";
 import type { Edit } from "./edit";
 import { type Config, type ConfigFile, includedPaths, mayWrite, withIncludes } from "./files";
 import { Scratch } from "./scratch";
+import type { Path } from "./toml";
 
 export class Rejected extends Failure {}
 
@@ -24,11 +25,10 @@ export async function validated(
   const gist = ({ severity, message }: Diagnostic): string =>
     severity + message.replaceAll(before.root.path, () => after.root.path).replace(/\[\d+\]|rule \d+/g, "");
   const allowance = Map.groupBy(old, gist);
-  // An old warning about the very key being set means that the new value would be ignored too.
-  const aboutKey = ({ message }: Diagnostic): boolean =>
-    value !== undefined && message.split(" ").includes(path.join("."));
-  const added = diagnostics.filter((each) => !allowance.get(gist(each))?.pop() || aboutKey(each));
-  if (added.length > 0) throw new Rejected(`Umbriel does not accept this change:\n${listed(added)}`);
+  const added = diagnostics.filter(
+    (each) => !allowance.get(gist(each))?.pop() || (value !== undefined && isAbout(each, path)),
+  );
+  if (added.length > 0) throw new Rejected(`Umbriel does not accept this change:\n${listed(added)}${hintFor(added)}`);
   const errors = diagnostics.filter(isError);
   if (errors.length > 0 && errors.length >= old.filter(isError).length) {
     throw new Failure(`Umbriel refuses the whole config as it is, so fix this first:\n${listed(errors)}`);
@@ -36,8 +36,26 @@ export async function validated(
   return diagnostics;
 }
 
+/** An old warning about the key being set, or its unknown section, means that the new value would be ignored too. */
+function isAbout({ message }: Diagnostic, path: Path): boolean {
+  const key = path.join(".");
+  const unknown = /^unknown key (.*)/.exec(message)?.[1];
+  if (unknown) return `${key}.`.startsWith(`${unknown}.`);
+  return (
+    `${message} `.includes(path[0] === "keybinds" ? `ignoring keybind '${path[1]}' ` : ` ${key} `) ||
+    message.startsWith(`${key} `)
+  );
+}
+
 export function isError({ severity }: Diagnostic): boolean {
   return severity === "error";
+}
+
+function hintFor(diagnostics: Diagnostic[]): string {
+  const says = (words: string): boolean => diagnostics.some(({ message }) => message.includes(words));
+  if (says("(bad chord)"))
+    return "\nJoin modifiers and an XKB key name with + and no spaces: Mod+Shift+Return, Mod+comma.";
+  return says("(unknown action") ? "\nSee list_actions. To run a program, write: spawn PROGRAM." : "";
 }
 
 function listed(diagnostics: Diagnostic[]): string {

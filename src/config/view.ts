@@ -1,8 +1,8 @@
 import { Failure, quoted } from "../base/failure";
 import { diagnosticText, type UmbrielBinary } from "./binary";
-import { type Config, type ConfigFile, configInUse, loadConfig, userConfigPath } from "./files";
+import { type Config, type ConfigFile, configInUse, loadConfig, ownConfigPath } from "./files";
 import { masked } from "./masking";
-import { lineEnd, lineStart, sectionsOf } from "./syntax";
+import { lineEnd, lineStart, type Span, sectionsOf } from "./syntax";
 import { isRuleList, keyText, leaves, type Path, parseKey, startsWith, type Value, valueAt } from "./toml";
 
 const MAX_DIAGNOSTICS = 50;
@@ -19,7 +19,7 @@ export async function configText(binary: UmbrielBinary, sectionName: string | un
   }
   const positions = positionsIn(config);
   return [
-    `Config: ${path}${path === userConfigPath(binary.env) ? "" : " (the system's; the first edit copies it for the user)"}`,
+    `Config: ${path}${path === ownConfigPath(binary) ? "" : " (the system's; the first edit copies it for the user)"}`,
     `Validation: ${diagnostics.length > 0 ? `${diagnostics.length} to look at` : "ok"}`,
     ...diagnostics.slice(0, MAX_DIAGNOSTICS).map(diagnosticText),
     ...(shown.length > 1 ? ["Included files come first, and later files win."] : []),
@@ -57,20 +57,18 @@ function fileText(file: ConfigFile, section: Path | undefined, positions: Positi
 
 function excerpt(text: string, { data }: ConfigFile, wanted: Path, positions: Positions): string {
   const sections = sectionsOf(text);
-  const lines = ([start, end]: [number, number]): string => text.slice(lineStart(text, start), lineEnd(text, end));
+  const lines = ({ start, end }: Span): string => text.slice(lineStart(text, start), lineEnd(text, end));
   return sections
     .map(({ path, header, pairs }, at) => {
       if (header && startsWith(path, wanted)) {
-        const next = sections[at + 1]?.header?.range[0];
+        const next = sections[at + 1]?.header?.start;
         const position = positions.get(valueAt(data, path));
-        const body = text.slice(lineStart(text, header.range[0]), next && lineStart(text, next));
+        const body = text.slice(lineStart(text, header.start), next && lineStart(text, next));
         return position ? `# position ${position}\n${body}` : body;
       }
       const inside = pairs.filter((pair) => startsWith(pair.path, wanted) || startsWith(wanted, pair.path));
       if (inside.length === 0) return "";
-      return [...(header ? [header.key] : []), ...inside.map(({ node }) => node)]
-        .map(({ range }) => lines(range))
-        .join("");
+      return [...(header ? [header] : []), ...inside].map(lines).join("");
     })
     .join("");
 }

@@ -16,7 +16,7 @@ import { basename, dirname } from "node:path";
 import { tryLock } from "../../native/libc";
 import { sleep } from "../base/deadline";
 import { Failure } from "../base/failure";
-import { backupsOf, nextBackup } from "./backups";
+import { backupsOf, isOurs, markAsOurs, nextBackup } from "./backups";
 import { Scratch } from "./scratch";
 
 const LOCK_WAIT_MS = 10_000;
@@ -49,11 +49,16 @@ export function replaceFile(path: string, oldText: string, text: string, keepBac
   const replacement = staged(scratch, path, text, stats);
   const earlier = backupsOf(path);
   const backup = keepBackups === undefined ? undefined : nextBackup(path, earlier);
-  if (backup) renameSync(staged(scratch, path, oldText, stats), backup);
+  if (backup) {
+    const copy = staged(scratch, path, oldText, stats);
+    markAsOurs(copy, backup);
+    renameSync(copy, backup.path);
+  }
   renameSync(replacement, path);
   syncFolder(dirname(path));
-  if (keepBackups !== undefined) for (const each of earlier.slice(keepBackups - 1)) rmSync(each.path, { force: true });
-  return backup;
+  const surplus = keepBackups === undefined ? [] : earlier.filter(isOurs).slice(keepBackups - 1);
+  for (const each of surplus) rmSync(each.path, { force: true });
+  return backup?.path;
 }
 
 function staged(scratch: Scratch, path: string, text: string, like?: Stats): string {

@@ -4,6 +4,8 @@ import { Semaphore } from "../base/semaphore";
 import type * as Config from "../config";
 import type { Surroundings } from "../config/change";
 import type { Plan } from "../config/edit";
+import type { Desktop } from "../desktop/desktop";
+import { userEnvironment } from "../desktop/environment";
 import { Approvals } from "./approval";
 import { type Call, requireProfile } from "./tool";
 
@@ -26,7 +28,7 @@ export function withConfigApproval(call: Call, plan: Planner): Promise<Reply> {
 
 async function propose(call: Call, plan: Planner): Promise<Reply> {
   const config = await import("../config");
-  const binary = new config.UmbrielBinary(await call.environment(), call.signal);
+  const binary = await usersUmbriel(call);
   const change = await config.prepareChange(binary, plan(config), surroundings(call)).catch(nothingWritten);
   if ("text" in change) return change;
   return configApprovals.ask(
@@ -43,15 +45,21 @@ async function propose(call: Call, plan: Planner): Promise<Reply> {
   );
 }
 
+/** The config is the user's, also while a private desktop is in use. */
+export async function usersUmbriel(call: Call): Promise<Config.UmbrielBinary> {
+  const [{ UmbrielBinary }, desktop] = await Promise.all([import("../config"), usersDesktop(call)]);
+  return new UmbrielBinary(desktop?.env ?? userEnvironment(), call.signal);
+}
+
+function usersDesktop(call: Call): Promise<Desktop | undefined> {
+  return call.desktop("user").catch(() => undefined);
+}
+
 function surroundings(call: Call): Surroundings {
   return {
     signal: call.signal,
     permit: (risks) => requireProfile(call.options, "full", `this change (${risks})`),
-    outputs: async () => {
-      const desktop = await call.desktop().catch(() => undefined);
-      if (!desktop?.isPrivate) return desktop?.compositor.outputs();
-      throw new Failure("The config is the user's, so turning an output off needs their desktop. See use_desktop.");
-    },
+    outputs: async () => (await usersDesktop(call))?.compositor.outputs(),
   };
 }
 

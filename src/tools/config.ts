@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import { configApprovals, withConfigApproval } from "./approval-config";
+import { configApprovals, usersUmbriel, withConfigApproval } from "./approval-config";
 import { described, flag, name } from "./schemas";
 import { defineTool, type Tool } from "./tool";
 
@@ -27,8 +27,8 @@ export const configTools: Tool[] = [
     ...reads,
     input: { query: v.optional(v.string()) },
     async run({ query }, call) {
-      const { optionList, UmbrielBinary } = await import("../config");
-      return JSON.stringify(await optionList(new UmbrielBinary(await call.environment(), call.signal), query));
+      const { optionList } = await import("../config");
+      return JSON.stringify(await optionList(await usersUmbriel(call), query));
     },
   }),
   defineTool({
@@ -37,8 +37,8 @@ export const configTools: Tool[] = [
     ...reads,
     input: { section: v.optional(name) },
     async run({ section }, call) {
-      const { configText, UmbrielBinary } = await import("../config");
-      return configText(new UmbrielBinary(await call.environment(), call.signal), section);
+      const { configText } = await import("../config");
+      return configText(await usersUmbriel(call), section);
     },
   }),
   defineTool({

@@ -8,13 +8,14 @@ import { openFoot } from "../support/programs";
 import { eventually, until } from "../support/until";
 
 const FILES = {
-  "config.toml": 'include.files = ["outputs.toml"]\n[general]\nxwayland = false\nshow_cheatsheet = false\n',
+  "config.toml": "# Not in use\n",
+  "given.toml": 'include.files = ["outputs.toml"]\n[general]\nxwayland = false\nshow_cheatsheet = false\n',
   "outputs.toml": "[output.HEADLESS-1]\nscale = 1.0\n",
 };
 
-test.skipIf(!process.env.UMBRIEL_BIN)("a running Umbriel picks up options, rules and keybinds", async () => {
+test.skipIf(!process.env.UMBRIEL_BIN)("an Umbriel started with -c picks up options, rules and keybinds", async () => {
   await using home = configHome(FILES, "real");
-  const withOurConfig = { ...privateUmbriel, args: (_, startup) => privateUmbriel.args(home.path(), startup) };
+  const withOurConfig = { ...privateUmbriel, args: (_, start) => privateUmbriel.args(home.path("given.toml"), start) };
   const desktop = await startPrivateDesktop({ outputs: [{ width: 1280, height: 720 }], config: "" }, [withOurConfig]);
   await using _stop = { [Symbol.asyncDispose]: () => desktop.stop() };
   const server = await home.serve({ env: { XDG_RUNTIME_DIR: desktop.folder } });
@@ -29,4 +30,5 @@ test.skipIf(!process.env.UMBRIEL_BIN)("a running Umbriel picks up options, rules
   await until(() => readFileSync(pressed, "utf8") === "yes\n");
   const refusal = await server.fails("set_option", { key: "output.HEADLESS-1.enabled", value: false });
   expect(refusal).toContain("every enabled output");
+  expect(home.read()).toBe(FILES["config.toml"]);
 });

@@ -24,7 +24,8 @@ test("read_config shows includes, validation and sections", async () => {
 test.each([
   '[environment]\nTOKEN = "hunter2" # mine\n# OLD = "hunter2"\n',
   "[\"environment\"]\r\nTOKEN = '''\r\nhunter2\r\n'''\r\n",
-  '\uFEFFenvironment.TOKEN = "hunter2"\n',
+  '\uFEFFenvironment.TOKEN = "hunter2"\n# environment.OLD = "hunter2"\n',
+  '# [environment]\n# OLD = "hunter2"\n[layout]\n[environment]\n# [work]\n#"A" = "hunter2"\nTOKEN = "hunter2" # B="hunter2"\n',
   'environment = { TOKEN = "hunter2", OTHER = "hunter2" }\n',
 ])("only the user's dialog shows the values under environment: %j", async (text) => {
   await using home = configHome({ "config.toml": 'include.files = ["a.toml"]\n', "a.toml": text });
@@ -45,6 +46,13 @@ test.each([
   seen.push(await agent.ok("read_config"), await agent.fails("reset_option", { key: "layout.gap" }));
   expect(seen.join()).not.toContain("hunter2");
   expect(user.dialogs[0].message).toContain("hunter2");
+});
+
+test.skipIf(!process.env.UMBRIEL_BIN)("Umbriel's syntax errors do not repeat an environment value", async () => {
+  await using home = configHome("[environment]\nPIN = 12345678901234567890123\n", "real");
+  const text = await (await home.serve()).ok("read_config");
+  expect(text).toContain("Error while parsing decimal integer");
+  expect(text).not.toContain("1234567890");
 });
 
 test("config_options searches the installed schema", async () => {

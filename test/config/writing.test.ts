@@ -30,9 +30,12 @@ test.each([
   const others = ["bak", "bak-1", "bak-20260101", "bak-20260101120000", "bak-1700000000.old"].map(
     (end) => `config.toml.${end}`,
   );
-  others.push("other.toml.bak-1700000000");
+  others.push(
+    "other.toml.bak-1700000000",
+    "config.toml.bak-1700000001",
+    `config.toml.bak-${Math.floor(Date.now() / 1000)}`,
+  );
   await using home = configHome(Object.fromEntries([...others, "config.toml"].map((name) => [name, ""])));
-  home.write("config.toml.bak-1700000001", "# ours, from long ago");
   const server = await home.serve({ args, elicit: withBackup });
   for (let value = 1; value <= 7; value++) await server.ok(...gap(value));
   const ours = home.list().filter((name) => name !== "config.toml" && !others.includes(name));

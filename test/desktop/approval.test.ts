@@ -48,6 +48,25 @@ test("without dialogs a launch waits for its own code", async () => {
   expect([started("held"), started("next")]).toEqual([false, false]);
 });
 
+test("act takes no step that would use a code, and leaves the code unused", async () => {
+  await using home = configHome("");
+  const env = { ...desktop.env, HOME: home.home, PATH: home.env.PATH };
+  const server = await home.serve({ env, args, elicit: null });
+  const edit = { key: "layout.gap", value: 1 };
+  const confirmation = codeIn(await server.ok("launch_app", launch("batched")));
+  for (const step of [
+    { tool: "confirm_launch", arguments: { confirmation } },
+    { tool: "apply_config_change", arguments: { confirmation: codeIn(await server.ok("set_option", edit)) } },
+    { tool: "set_option", arguments: edit },
+  ]) {
+    expect(await server.fails("act", { steps: [step] })).toContain("Call it by itself");
+  }
+  expect(started("batched")).toBe(false);
+  expect(await server.ok("read_config")).not.toContain("gap");
+  await server.ok("confirm_launch", { confirmation });
+  await until(() => started("batched"));
+});
+
 test("the user picks what a screenshot shows, and the agent's own captures never ask", async () => {
   const dialogs = [];
   const pick = (dialog) => accept({ target: dialog.requestedSchema.properties.target.enum[dialogs.push(dialog) + 1] });
