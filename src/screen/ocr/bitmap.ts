@@ -1,6 +1,6 @@
 /** One number a pixel, 0xXXRRGGBB, row after row. */
 export interface Bitmap {
-  pixels: Int32Array;
+  pixels: Int32Array<ArrayBuffer>;
   width: number;
   height: number;
 }

@@ -9,8 +9,6 @@ export interface Strip {
   source(x: number): number;
 }
 
-type Grey = Uint8Array | Uint8ClampedArray;
-
 /** The height of the network's input, so that Tesseract does not scale the strip again. */
 const HEIGHT = 36;
 const BASELINE = 26;
@@ -39,8 +37,8 @@ export function stripOf(ink: Ink): Strip {
     x += 1 / (gap > LETTER_GAP ? 1.25 * down : across);
   }
   const rows = Array.from({ length: HEIGHT }, (_, y) => baseline + (y + 0.5 - BASELINE) / down);
-  const wide = resampleAndTurn(ink.values, ink.width, ink.height, columns, across);
-  const pixels = new Uint8Array(resampleAndTurn(wide, ink.height, columns.length, rows, down).buffer);
+  const wide = resampleAndTurn(ink.values, ink.height, filterFor(columns, across, ink.width));
+  const pixels = resampleAndTurn(wide, columns.length, filterFor(rows, down, ink.height));
   for (let at = 0; at < pixels.length; at++) pixels[at] = 255 - (pixels[at] ?? 0);
   return { pixels, width: columns.length, height: HEIGHT, source: (x) => columns[x] ?? ink.width };
 }
@@ -89,24 +87,45 @@ function strokePitch({ values, width }: Ink, baseline: number): number {
 /** The Catmull-Rom filter. */
 function cubic(offset: number): number {
   const x = Math.abs(offset);
+  if (x >= 2) return 0;
   return x < 1 ? (1.5 * x - 2.5) * x * x + 1 : ((2.5 - 0.5 * x) * x - 4) * x + 2;
 }
 
-/** Samples each row at `positions` and writes it as a column, so that two passes scale both ways. */
-function resampleAndTurn(values: Grey, width: number, height: number, positions: number[], scale: number): Grey {
-  const turned = new Uint8ClampedArray(positions.length * height);
-  const sums = new Float32Array(height);
+/** For each new sample, the first old one that it draws on, and `taps` weights in 4096ths. */
+interface Filter {
+  starts: Int32Array;
+  weights: Int32Array;
+  taps: number;
+}
+
+function filterFor(positions: number[], scale: number, length: number): Filter {
   const spread = Math.max(1, 1 / scale);
-  positions.forEach((position, index) => {
-    const last = Math.min(width - 1, Math.floor(position - 0.5 + 2 * spread));
-    for (let x = Math.max(0, Math.ceil(position - 0.5 - 2 * spread)); x <= last; x++) {
-      const weight = cubic((x + 0.5 - position) / spread) / spread;
-      for (let y = 0; y < height; y++) sums[y] = (sums[y] ?? 0) + weight * (values[y * width + x] ?? 0);
+  const taps = Math.min(length, Math.ceil(4 * spread));
+  const starts = new Int32Array(positions.length);
+  const weights = new Int32Array(positions.length * taps);
+  for (let index = 0; index < positions.length; index++) {
+    const centre = (positions[index] ?? 0) - 0.5;
+    const start = Math.max(0, Math.min(length - taps, Math.ceil(centre - 2 * spread)));
+    starts[index] = start;
+    for (let tap = 0; tap < taps; tap++) {
+      weights[index * taps + tap] = (4096 * cubic((start + tap - centre) / spread)) / spread;
     }
-    for (let y = 0; y < height; y++) {
-      turned[index * height + y] = sums[y] ?? 0;
-      sums[y] = 0;
+  }
+  return { starts, weights, taps };
+}
+
+/** Resamples each row and writes it as a column, so that two passes scale both ways. */
+function resampleAndTurn(values: Uint8Array, height: number, { starts, weights, taps }: Filter): Uint8Array {
+  const width = (values.length / height) | 0;
+  const turned = new Uint8Array(starts.length * height);
+  for (let index = 0; index < starts.length; index++) {
+    for (let y = 0, at = starts[index] ?? 0; y < height; y++, at += width) {
+      let sum = 2048;
+      for (let tap = 0; tap < taps; tap++) {
+        sum = (sum + Math.imul(weights[index * taps + tap] ?? 0, values[at + tap] ?? 0)) | 0;
+      }
+      turned[index * height + y] = sum <= 0 ? 0 : Math.min(255, sum >> 12);
     }
-  });
+  }
   return turned;
 }

@@ -29,11 +29,14 @@ async function recognizerFor(language: string): Promise<Recognizer> {
 
 const jobs = {
   find(bitmap: Bitmap): FoundLine[] {
-    return groupIntoLines(findShapes(bitmap), bitmap.height).map((line) => {
+    const lines = groupIntoLines(findShapes(bitmap), bitmap.height).map((line) => {
       const ink = inkOf(line, bitmap);
       const { left, top, right, bottom } = line;
       return { left, top, right, bottom, ink, key: `${ink.width}:${Bun.hash(ink.values)}` };
     });
+    // Frees the pixels now, since a waiting worker collects no garbage.
+    bitmap.pixels.buffer.transfer(0);
+    return lines;
   },
   async read({ ink, language }: { ink: Ink; language: string }): Promise<InkWord[]> {
     return (await recognizerFor(language)).read(ink);

@@ -22,10 +22,10 @@ export async function openBoard(desktop, client, options = ["-o", "font=DejaVu S
     show: (text) => print(`\x1b[H\x1b[2J${text}`),
     /** Rows and columns count from 0. */
     clicks: () => replies(/\[<0;(\d+);(\d+)M/g).map(([column, row]) => ({ row: row - 1, column: column - 1 })),
-    async cellSize() {
-      print("\x1b[16t");
-      const [height, width] = await until(() => replies(/\[6;(\d+);(\d+)t/g).at(-1));
-      return { width, height };
+    async gridSize() {
+      print("\x1b[18t");
+      const [rows, columns] = await until(() => replies(/\[8;(\d+);(\d+)t/g).at(-1));
+      return { rows, columns };
     },
   };
 }

@@ -29,9 +29,11 @@ export function footScreen({ seed, scale = 1 }) {
     const { output, options, placed } = terminalScreen(seed);
     const board = await openBoard(desktop, client, options);
     board.show(output);
-    const cell = await board.cellSize();
-    // foot draws at the next whole scale.
-    const [width, height] = [cell.width / Math.ceil(scale), cell.height / Math.ceil(scale)];
+    await settle(client);
+    const { rows, columns } = await board.gridSize();
+    // foot draws at the next whole scale, in cells of whole pixels.
+    const cell = (units, count) => Math.floor((units * Math.ceil(scale)) / count) / Math.ceil(scale);
+    const [width, height] = [cell(board.w, columns), cell(board.h, rows)];
     return placed.map(({ text, row, column }) => ({
       text,
       x: board.x + column * width,
