@@ -56,7 +56,11 @@ test.each(["gtk3", "gtk4"])("refuses references in %s that are stale, and clicks
 test("keeps two windows of the same title apart, and follows a control whose window has moved", async () => {
   await using first = await openForm(desktop, client, "gtk3");
   const { ref } = itemIn(await observed(client, 'button "Save"'), 'button "Save"');
-  await using second = await openForm(desktop, client, "gtk4");
+  await using second = await openForm(desktop, client, "gtk3");
+  // Where the compositor reports no process, only having the keyboard tells a window from its twin.
+  await client.ok("key_press", { keys: "shift" });
+  await observed(client, 'button "Save"');
+  await client.ok("arrange_windows", { rows: 1 });
   await client.ok("swap_windows", { window_id: first.id, other_id: second.id });
   const { name: output } = (await client.json("list_outputs"))[0];
   await eventually(async () => {

@@ -30,16 +30,17 @@ const DEEPEST_CONTENT = 4;
 
 /**
  * Finds which tree is `window`'s and where it lies. `unplaced` when its application has trees, but none that is
- * certainly this window's: a guess would put clicks in the wrong place.
+ * certainly this window's: a guess would put clicks in the wrong place. `owner` is the bus name it was last found at.
  */
 export async function findRoot(
   env: Environment,
   window: Window,
   windows: readonly Window[],
+  owner: string | undefined,
 ): Promise<Root | "absent" | "unplaced"> {
   const applications = await applicationsOn(env).catch(() => []);
-  const own = applications.filter(({ pid }) => pid === window.pid);
-  // A sandbox or an X11 bridge stands between some programs and the bus, so that only their titles tell.
+  const own = applications.filter(({ application, pid }) => pid === window.pid || application.owner === owner);
+  // A compositor may report no process, and a sandbox or an X11 bridge may stand in for the real one.
   const strangers = applications.filter(({ pid }) => !windows.some((other) => other.pid === pid));
   const found = await Promise.all(
     own.length > 0
@@ -82,8 +83,11 @@ async function rootsIn(
   const isTitleOf = (top: TopLevel, { title }: Window): boolean => top.name !== "" && top.name === title;
   const titled = tops.filter((top) => isTitleOf(top, window));
   const unclaimed = tops.filter((top) => !windows.some((other) => isTitleOf(top, other)));
+  const hasTwin = windows.some(({ id, title }) => id !== window.id && title === window.title);
+  const isCredible = (top: TopLevel): boolean =>
+    sameProcess || (isTitleOf(top, window) && !hasTwin) || (top.active && window.hasKeyboard);
   const fitting = await Promise.all(
-    (titled.length > 0 || !sameProcess ? titled : unclaimed).map(async (top) => {
+    (titled.length > 0 ? titled : unclaimed).filter(isCredible).map(async (top) => {
       const asleep = toolkit === "Chromium" && (await showsNothing(top.frame));
       const content = asleep ? top.box : await contentOf(top, window, toolkit, space);
       return content ? { ...top, content, asleep } : [];

@@ -29,8 +29,9 @@ const TREE_LIMIT_MS = 10_000;
 const WAKING_CHECKS = 15;
 const WAKING_CHECK_MS = 100;
 
-function createWoken(): Set<string> {
-  return new Set();
+/** By bus name: the program behind each open window, and the browsers that were asked to wake. */
+function createPrograms(): { owners: Map<string, string>; woken: Set<string> } {
+  return { owners: new Map(), woken: new Set() };
 }
 
 export async function treeOf(
@@ -47,8 +48,11 @@ export async function treeOf(
 }
 
 async function read(desktop: Desktop, window: Window, windows: readonly Window[]): Promise<WindowTree> {
-  const root = await findRoot(desktop.env, window, windows);
+  const { owners } = desktop.once(createPrograms);
+  for (const known of owners.keys()) if (!windows.some(({ id }) => id === known)) owners.delete(known);
+  const root = await findRoot(desktop.env, window, windows, owners.get(window.id));
   if (typeof root === "string") return { window, controls: [], gap: root };
+  owners.set(window.id, root.frame.owner);
   if (root.asleep) return wake(desktop, root, window, windows);
   const { controls, partial, menuIsOpen } = await readTree(root, window.box);
   return { window, controls, menuIsOpen, gap: partial ? "partial" : controls.length === 0 ? "empty" : undefined };
@@ -61,7 +65,7 @@ async function wake(
   window: Window,
   windows: readonly Window[],
 ): Promise<WindowTree> {
-  const woken = desktop.once(createWoken);
+  const { woken } = desktop.once(createPrograms);
   let tree: WindowTree = { window, controls: [], gap: "empty" };
   if (woken.has(frame.owner)) return tree;
   woken.add(frame.owner);
