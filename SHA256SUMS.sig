@@ -1,4 +1,4 @@
 untrusted comment: signature from minisign secret key
-RUSV0zsntXYvxym3W0GVLklh1bn1nXZQIu8Vt18oUnP+ugydYvu3P/HulTId3m8pOV1bN/7JQ6q3oCKRuGmq7BVWTnutDle5LwQ=
+RUR6kqChH0RdMTQBSirUT0MJsFdsRUUV01ShQHH+Ez6+hEP2zHfvYpSw5ChmTehJrjG0RWEfQP1nwFIb2ZG/EDE8ix68WY6C/g4=
 trusted comment: umbriel-mcp 0.5.0
-4WN3iVqStEVKVvFXcqndWh2bMc70/aKndqkwVdRMtatmDQQ687axP8wTiBsLqFE13uq6qYmYj3x6yHWqk3JfAA==
+rO0ef/+4/6p7Qdu7yR6+Vn5LTClV8XJSuk73rDZsjaNsPEiZBJgMGt5Zow1EdbvFjmfxwrhYDCRwBAwI8HCPCg==

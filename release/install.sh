@@ -9,7 +9,7 @@
 set -eu
 
 releases=''
-public_key='RWSV0zsntXYvx225STTcXqpV7oSX+EBY7WH/H560nDEiIdUvrlMn7gaR'
+public_key='RWR6kqChH0RdMV/+rPWAA4dAZpBcmZ6MrUbDtRXSAuEHI9RkV0I8iPp6'
 
 fail() {
   printf 'install.sh: %s Nothing was installed.\n' "$1" >&2

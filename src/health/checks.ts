@@ -18,6 +18,8 @@ const UMBRIEL_SOURCES: Record<Family, string> = {
   fedora: "add the Terra repository, then sudo dnf install umbriel-nightly",
 };
 const PROTOCOL_FIX = "update the compositor, and start umbriel-mcp outside any sandbox, such as Flatpak";
+const OCR_FIX =
+  "install the system's Tesseract with English data; if that is what failed, set UMBRIEL_MCP_OCR=embedded";
 const PAUSED: Finding = {
   name: "pause",
   status: "note",
@@ -39,7 +41,7 @@ export async function readiness(openDesktop: () => Promise<Desktop>): Promise<Fi
   const libraries = [library("libwayland-client", libwayland), library("libxkbcommon", () => lookUpKeysym("Return"))];
   const [desktop, ocr] = await Promise.all([
     desktopFindings(openDesktop, libraries[0]?.status === "ok"),
-    check("OCR", "set UMBRIEL_MCP_OCR=embedded to use the built-in engine and data", describeEngine),
+    check("OCR", OCR_FIX, describeEngine),
   ]);
   const recorder = presence("wf-recorder", recorderProblem(process.env));
   return [...libraries, ...desktop, ocr, recorder, ...(isPaused() ? [PAUSED] : [])];
