@@ -18,6 +18,7 @@ const say = {
     closeFocused: "KILL",
     run: (command) => `exec ${command}`,
     quit: "exit",
+    idle: "unmark",
     outputOff: (name) => `output ${name} dpms off`,
   },
   umbriel: {
@@ -26,6 +27,7 @@ const say = {
     closeFocused: "window-close",
     run: (command) => `spawn:${command}`,
     quit: "session-quit:skip-confirmation",
+    idle: "overview-close",
     outputOff: (name) => `dpms-off:${name}`,
   },
   hyprland: {
@@ -34,6 +36,7 @@ const say = {
     closeFocused: "killactive",
     run: (command) => `exec ${command}`,
     quit: "exit",
+    idle: "submap reset",
     outputOff: (name) => `dpms off ${name}`,
   },
 }[COMPOSITOR];
@@ -89,6 +92,46 @@ describe("the agent's own window", () => {
     await until(() => allowed.received() === "yes");
   });
 
+  test("is not what a wait finds by its title", async () => {
+    await using agent = await hostedIn(["foot", "--app-id=host", "--title=Open the calculator"]);
+    expect(await agent.ok("wait_for_window", { match: "calculator", timeout_ms: 0 })).toStartWith("no match");
+    expect(await agent.ok("wait_for_window", { window_id: "self" })).toStartWith(`open: window ${agent.window.id} `);
+  });
+
+  test("under tmux is whichever terminal is attached to its session at the time", async () => {
+    const tmux = ["tmux", "-f", "/dev/null", "-S", join(on.desktop.home, uniqueName("tmux"))];
+    const ask = (...words) => Bun.spawnSync([...tmux, ...words], { env: on.desktop.env }).stdout.toString();
+    using _server = { [Symbol.dispose]: () => ask("kill-server") };
+    const clientsOf = (session) => ask("list-clients", "-t", session, "-F", "#{client_name}").trim();
+    await using agent = await hostedIn(["foot", "--app-id=host", ...tmux, "new-session", "-s", "agent"]);
+    const expectProtected = async ({ id }) => {
+      await agent.ok("focus_window", { window_id: id });
+      expect(await agent.fails("key_press", { keys: "y" })).toContain("hosts this agent");
+      expect(await agent.fails("close_window")).toContain("hosts this agent");
+    };
+    expect(await agent.ok("focus_window", { window_id: "self" })).toContain(`window ${agent.window.id} `);
+    await expectProtected(agent.window);
+
+    const other = await openWindow(on.desktop, on.client, ["foot", ...tmux, "new-session", "-s", "other", "cat"]);
+    const client = await until(() => clientsOf("other"));
+    await agent.ok("focus_window", { window_id: other.id });
+    await agent.ok("key_press", { keys: "n" });
+    await until(() => ask("capture-pane", "-p", "-t", "other").startsWith("n"));
+    ask("switch-client", "-c", client, "-t", "agent");
+    await expectProtected(other);
+
+    ask("detach-client", "-s", "agent");
+    await until(async () => (await on.windows()).length === 0);
+    const again = await openWindow(on.desktop, on.client, ["foot", ...tmux, "attach", "-t", "agent"]);
+    await until(() => clientsOf("agent"));
+    await expectProtected(again);
+
+    const server = Number(ask("display-message", "-p", "#{pid}"));
+    process.kill(server, "SIGSTOP");
+    await expectProtected(again).finally(() => process.kill(server, "SIGCONT"));
+    expect(agent.received()).toBe("");
+  });
+
   test("later windows of a single-instance terminal can be closed, but their process cannot be killed", async () => {
     const socket = join(on.desktop.home, uniqueName("foot"));
     on.desktop.spawn(`exec foot --app-id=shared --server=${socket}`);
@@ -97,8 +140,7 @@ describe("the agent's own window", () => {
     await using agent = await hostedIn(terminal);
     await agent.ok("list_windows");
     const later = await openWindow(on.desktop, on.client, [...terminal, "sleep", "1000"]);
-    const refusal = lacks("window-kill") ? "cannot kill" : "this agent runs under the process";
-    expect(await agent.fails("kill_window", { window_id: later.id })).toContain(refusal);
+    expect(await agent.fails("kill_window", { window_id: later.id })).toContain("this agent runs under the process");
     expect(await agent.ok("close_window", { window_id: later.id })).toStartWith("confirmed");
     expect(await agent.fails("close_window", { window_id: agent.window.id })).toContain("hosts this agent");
   });
@@ -113,6 +155,10 @@ describe("run_action", () => {
     const listed = await client.ok("list_actions", { filter: "FLOAT" });
     expect(listed).toMatch(/^[1-9]\d* of \d+ actions\n/);
     expect(listed).not.toContain(say.quit.split(":")[0]);
+  });
+
+  test("a valid action that finds nothing to do is no error", async () => {
+    expect(await on.client.ok("run_action", { action: say.idle })).toMatch(/^unchanged: .* accepted /);
   });
 
   test("starts a program under full, and by no spelling under no-exec", async () => {

@@ -175,24 +175,34 @@ describe("wait_for_window", () => {
     const opening = on.client.ok("wait_for_window", { match: "awaited", timeout_ms: 60_000 });
     const script = `until [ -e ${go} ]; do sleep 0.05; done; printf '\\033]2;Build finished\\007'; sleep 1000`;
     const window = await openFoot(on.desktop, on.client, script, { appId: "awaited" });
-    expect(await opening).toContain(`open as window ${window.id} `);
+    expect(await opening).toMatch(new RegExp(`^open(ed)?: window ${window.id} `));
 
     const wait = { window_id: window.id, timeout_ms: 60_000 };
     const titled = on.client.ok("wait_for_window", { ...wait, until: "title", title: "finished" });
     writeFileSync(go, "");
-    expect(await titled).toEndWith('titled "Build finished".');
+    expect(await titled).toMatch(/^titled: .*"Build finished"/);
 
     const closing = on.client.ok("wait_for_window", { ...wait, until: "close" });
     await on.client.ok("close_window", { window_id: window.id });
-    expect(await closing).toEndWith("not open.");
+    expect(await closing).toStartWith("closed: ");
   });
 
-  test("with no target only a new window counts, and running out of time is not confirmed", async () => {
+  test("with no target only a new window counts, and running out of time is no error", async () => {
     await on.open("old");
     await using reader = await connect(on.desktop.env, { args: ["--profile", "read-only"] });
-    expect(await reader.fails("wait_for_window", { timeout_ms: 50 })).toStartWith("not_confirmed");
-    expect(await reader.fails("wait_for_window", { match: "old", until: "close", timeout_ms: 0 })).toContain("still");
+    expect(await reader.ok("wait_for_window", { timeout_ms: 50 })).toMatch(/^no match after 50 ms: .*"old"/);
+    expect(await reader.ok("wait_for_window", { match: "old", until: "close", timeout_ms: 0 })).toContain("still");
     expect(await reader.fails("close_window")).toContain("no-exec");
+  });
+
+  test("a window that loses the title it was found by has not closed", async () => {
+    const go = join(on.desktop.home, uniqueName("go"));
+    const script = `until [ -e ${go} ]; do sleep 0.05; done; printf '\\033]2;Saved\\007'; sleep 1000`;
+    const window = await openFoot(on.desktop, on.client, script, { options: ["--title=Untitled"] });
+    const closing = on.client.ok("wait_for_window", { match: "Untitled", until: "close", timeout_ms: 1500 });
+    await on.windows();
+    writeFileSync(go, "");
+    expect(await closing).toMatch(new RegExp(`^no match .*still open: window ${window.id} `));
   });
 
   test("a window that closes during a wait for its title ends the wait", async () => {

@@ -81,8 +81,9 @@ async function sendAndCompare({ desktop, signal }: Scope, action: Action): Promi
   });
   const sent = quoted(action.text, 300);
   if (!held) {
+    // A safe action has no state that must come about. A program that opens no window may have failed.
     return verdict(
-      "not_confirmed",
+      action.effect === "safe" ? "unchanged" : "not_confirmed",
       `${desktop.compositor.name} accepted ${sent}, but no window, workspace or output changed. ` +
         "Its effect may lie elsewhere: look before sending it again.",
     );

@@ -3,7 +3,7 @@ import { type Result, verdict } from "../../base/reply";
 import { type Window, windowText } from "../model";
 import { watchUntil } from "../watch";
 import type { Scope } from "./confirm";
-import { hostOf, isHost } from "./host";
+import { hostsAmong, isHost, runsUnder } from "./host";
 import { windowsText } from "./targets";
 
 /** `all` is the window list that `window` came from, and `act` sends the request. */
@@ -48,12 +48,12 @@ export const closeWindow: Closing = async (scope, window, all, act) => {
 export const killWindow: Closing = async (scope, window, all, act) => {
   refuseHost(scope, window, all);
   const { desktop, signal } = scope;
-  if (hostOf(desktop).dependsOn(window)) {
+  const family = all.filter((other) => sameProgram(window, other));
+  if (runsUnder(desktop, window) || hostsAmong(desktop, all, family).length > 0) {
     throw new Failure(
       `Refused: this agent runs under the process of ${windowText(window)}. Nothing was done. Use close_window.`,
     );
   }
-  const family = all.filter((other) => sameProgram(window, other));
   // X11 windows can share the pid of their X server, and windows with no pid are related only by a guess.
   const doomed = window.xwayland || window.pid === undefined ? [window] : family;
   const { held, state } = await watchUntil(desktop.compositor, {

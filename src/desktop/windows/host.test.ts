@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { Host } from "./host";
+import { Lineage } from "./host";
 
 const ANCESTORS = [
   { pid: 30, name: "bash" },
@@ -9,14 +9,14 @@ const ANCESTORS = [
 const ids = (windows) => windows.map(({ id }) => id).join("");
 
 test("the nearest ancestor with a window is the host, and the agent depends on those above it too", () => {
-  const host = new Host(ANCESTORS);
+  const host = new Lineage(ANCESTORS);
   const windows = [10, 20, 99].map((pid, index) => ({ id: "abc"[index], appId: "ghostty", pid }));
   expect(ids(host.among(windows))).toBe("b");
   expect(ids(windows.filter((window) => host.dependsOn(window)))).toBe("ab");
 });
 
 test("later windows of its process are not the host, until the host returns under a new id", () => {
-  const host = new Host(ANCESTORS);
+  const host = new Lineage(ANCESTORS);
   const [a, b, c] = [..."abc"].map((id) => ({ id, pid: 20 }));
   host.among([a, b]);
   expect(ids(host.among([a, b, c]))).toBe("ab");
@@ -25,8 +25,8 @@ test("later windows of its process are not the host, until the host returns unde
 
 test("without pids, a name counts only for windows that were there at first", () => {
   const terminal = { id: "a", appId: "com.mitchellh.Ghostty" };
-  expect(ids(new Host(ANCESTORS).among([terminal, { id: "b", appId: "notghostty" }]))).toBe("a");
-  const host = new Host(ANCESTORS);
+  expect(ids(new Lineage(ANCESTORS).among([terminal, { id: "b", appId: "notghostty" }]))).toBe("a");
+  const host = new Lineage(ANCESTORS);
   host.among([]);
   expect(host.among([terminal])).toEqual([]);
 });

@@ -1,6 +1,7 @@
 import { ancestors, programOf, readProcessFile } from "../../base/processes";
 import type { Desktop } from "../desktop";
 import type { Window } from "../model";
+import { Tmux, type TmuxClient } from "./tmux";
 
 interface Ancestor {
   pid: number;
@@ -13,8 +14,8 @@ function named(pid: number): Ancestor {
   return { pid, name: chosen ?? programOf(pid) };
 }
 
-/** Knows the window in which the agent runs: that of the nearest ancestor process that has any. */
-export class Host {
+/** Knows the window in which a process runs: that of its nearest ancestor that has any. */
+export class Lineage {
   private ids?: Set<string>;
 
   constructor(private readonly ancestors: readonly Ancestor[]) {}
@@ -45,19 +46,52 @@ function goesBy(appId: string, name: string): boolean {
   return name !== "" && `.${appId}`.toLowerCase().endsWith(`.${name.toLowerCase()}`);
 }
 
-const createHost = (): Host => new Host(ancestors().map(named));
+/** Knows the windows that show the agent: the one it runs in, or those attached to its tmux session. */
+class Host {
+  readonly own: Lineage;
+  private readonly tmux: Tmux | undefined;
+  private readonly attached = new Map<number, Lineage>();
 
-export function hostOf(desktop: Desktop): Host {
-  return desktop.once(createHost);
+  constructor() {
+    const line = ancestors();
+    this.own = new Lineage(line.map(named));
+    this.tmux = Tmux.among(line);
+  }
+
+  /** The hosts among `candidates`. tmux is asked afresh only about a window that is known to hold one of its clients. */
+  among(all: readonly Window[], candidates = all): Window[] {
+    const own = this.own.among(all);
+    const hostsWith = (clients: readonly TmuxClient[]): Window[] => {
+      const hosts = [...own, ...clients.flatMap(({ pid }) => this.lineageOf(pid).among(all))];
+      return candidates.filter(({ id }) => hosts.some((host) => host.id === id));
+    };
+    const possible = hostsWith(this.tmux?.clients() ?? []);
+    if (!this.tmux || possible.length === 0) return possible;
+    return hostsWith(this.tmux.ask().filter(({ showsAgent }) => showsAgent));
+  }
+
+  private lineageOf(client: number): Lineage {
+    const lineage = this.attached.get(client) ?? new Lineage(ancestors(client).map(named));
+    this.attached.set(client, lineage);
+    return lineage;
+  }
+}
+
+const createHost = (): Host => new Host();
+
+export function hostsAmong(desktop: Desktop, all: readonly Window[], candidates = all): Window[] {
+  return desktop.once(createHost).among(all, candidates);
 }
 
 export function isHost(desktop: Desktop, window: Window, all: readonly Window[]): boolean {
-  return hostOf(desktop)
-    .among(all)
-    .some(({ id }) => id === window.id);
+  return hostsAmong(desktop, all, [window]).length > 0;
+}
+
+export function runsUnder(desktop: Desktop, window: Window): boolean {
+  return desktop.once(createHost).own.dependsOn(window);
 }
 
 /** Call on reaching a desktop, so that no window opened from then on is taken for the host. */
 export async function noteHost(desktop: Desktop): Promise<void> {
-  hostOf(desktop).among(await desktop.compositor.windows());
+  hostsAmong(desktop, await desktop.compositor.windows(), []);
 }

@@ -1,7 +1,7 @@
 import { Failure, quoted } from "../../base/failure";
 import type { Desktop } from "../desktop";
 import { type Window, windowText } from "../model";
-import { hostOf } from "./host";
+import { hostsAmong } from "./host";
 
 export interface WindowTarget {
   window_id?: string;
@@ -24,7 +24,7 @@ export function matchingWindows(desktop: Desktop, all: readonly Window[], target
   const { window_id: id, match } = target;
   if (id !== undefined && match !== undefined)
     throw new Failure("Give window_id or match, not both. Nothing was done.");
-  if (id === "self") return hostOf(desktop).among(all);
+  if (id === "self") return hostsAmong(desktop, all);
   if (id !== undefined) return all.filter((window) => window.id === id);
   if (match === undefined) return all.filter((window) => window.hasKeyboard);
   return all.filter(({ appId, title }) => includesText(appId, match) || includesText(title, match));
@@ -47,7 +47,8 @@ export function selectWindow(desktop: Desktop, all: readonly Window[], target: W
 }
 
 function whyNone({ window_id: id, match }: WindowTarget): string {
-  if (id === "self") return "No window on this desktop is an ancestor of this server, as under tmux or ssh.";
+  if (id === "self")
+    return "No window here is an ancestor of this server or attached to its tmux session, as under ssh.";
   if (id !== undefined) return `No window has the id ${quoted(id)}.`;
   if (match !== undefined) return `No window has ${quoted(match)} in its app id or title.`;
   return "No window has the keyboard, so give window_id or match.";
