@@ -9,6 +9,11 @@ export interface WorkspaceTarget {
 
 export type Edge = "left" | "right" | "up" | "down";
 
+/** The size that changes when this edge moves. */
+export function sideOf(edge: Edge): "width" | "height" {
+  return edge === "left" || edge === "right" ? "width" : "height";
+}
+
 /** Windows in cells, row by row; `undefined` leaves a cell empty. In `master` the first has the left half. */
 export interface Arrangement {
   layout: "grid" | "master";

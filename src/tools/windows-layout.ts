@@ -1,5 +1,6 @@
 import * as v from "valibot";
 import { Failure } from "../base/failure";
+import { sideOf } from "../desktop/controls";
 import { openGrid, planText, prepareGrid } from "../desktop/windows/agent-grid";
 import { AGENTS } from "../desktop/windows/agent-plan";
 import { arrangeWorkspace } from "../desktop/windows/arranging";
@@ -45,7 +46,7 @@ const resize = defineTool({
   },
   async run({ edge, delta, ...target }, call) {
     const { window, ...scope } = await targetWindow(call, target);
-    const side = edge === "left" || edge === "right" ? "width" : "height";
+    const side = sideOf(edge);
     return confirmWindow(scope, window, {
       holds: ({ box }) => (box[side] - window.box[side]) * delta > 0,
       act: () => scope.desktop.compositor.resize(window, edge, delta),
@@ -73,10 +74,13 @@ const place = defineTool({
     output: optionalName,
     pin: flag,
   },
-  async run({ window_id, match, ...placement }, call) {
-    if (Object.keys(placement).every((key) => key === "margin")) {
+  check({ position, x, y, width, height, output, pin }) {
+    if ((position ?? x ?? y ?? width ?? height ?? output ?? pin) === undefined) {
       throw new Failure("Give position, x and y, a size, output or pin. Nothing was done.");
     }
+    if (position && (x ?? y) !== undefined) throw new Failure("Give position or x and y, not both. Nothing was done.");
+  },
+  async run({ window_id, match, ...placement }, call) {
     const { window, ...scope } = await targetWindow(call, { window_id, match });
     return placeWindow(scope, window, await scope.desktop.compositor.outputs(), placement);
   },
@@ -88,11 +92,13 @@ const swap = defineTool({
   profile: "no-exec",
   effect: "control",
   input: { ...windowTarget, other_id: optionalName, other_match: optionalName, direction: v.optional(direction) },
-  async run({ other_id, other_match, direction, ...target }, call) {
-    const other = { window_id: other_id, match: other_match };
+  check({ other_id, other_match, direction }) {
     if ([other_id, other_match, direction].filter(Boolean).length !== 1) {
       throw new Failure("Give one of other_id, other_match and direction. Nothing was done.");
     }
+  },
+  async run({ other_id, other_match, direction, ...target }, call) {
+    const other = { window_id: other_id, match: other_match };
     const { window, windows, ...scope } = await targetWindow(call, target);
     const second = direction ? neighbour(windows, window, direction) : selectWindow(scope.desktop, windows, other);
     return swapWindows(scope, window, second);

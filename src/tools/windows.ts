@@ -21,8 +21,10 @@ const focusWindow = defineTool({
   profile: "no-exec",
   effect: "control",
   input: { ...windowTarget, warp_cursor: flag },
-  async run({ warp_cursor: warp = false, ...target }, call) {
+  check(target) {
     if (!namesWindow(target)) throw new Failure("Give window_id or match. Nothing was done.");
+  },
+  async run({ warp_cursor: warp = false, ...target }, call) {
     const { window, windows, ...scope } = await targetWindow(call, target);
     const { compositor } = scope.desktop;
     return confirm<Window[]>(scope, {

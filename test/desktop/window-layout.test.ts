@@ -67,8 +67,21 @@ describe.skipIf(cannotPlace)("place_window", () => {
   test.skipIf(COMPOSITOR === "hyprland")("a size that the application refuses is not confirmed", async () => {
     await on.openStubborn("silent");
     await on.client.ok("place_window", { match: "Draft", position: "center", width: 900, height: 700 });
-    const text = await on.client.fails("place_window", { match: "Draft", position: "center", width: 200, height: 200 });
-    expect(text).toMatch(/^not_confirmed: .*now floating, 5\d\dx4\d\d .*should be 200x200/);
+    const small = { match: "Draft", position: "center", width: 200, height: 200 };
+    const refused = /^not_confirmed: .*(now|still) floating, 5\d\dx4\d\d .*should be 200x200/;
+    expect(await on.client.fails("place_window", small)).toMatch(refused);
+    // It is at its minimum now, and has nothing new to draw.
+    expect(await on.client.fails("place_window", small)).toMatch(refused);
+    await on.client.fails("resize_window", { match: "Draft", edge: "right", delta: -0.1 });
+  });
+
+  test("resize_window moves one edge of a floating window, and leaves the others", async () => {
+    const [window] = await on.open("placed");
+    await on.client.ok("place_window", { x: 500, y: 300, width: 800, height: 500 });
+    await on.client.ok("resize_window", { edge: "left", delta: 0.1 });
+    expectBox(await on.seen(window), [308, 300, 992, 500]);
+    await on.client.ok("resize_window", { edge: "down", delta: -0.1 });
+    expectBox(await on.seen(window), [308, 300, 992, 392]);
   });
 
   test("a box that fits nowhere is refused, and the window stays tiled", async () => {
@@ -132,6 +145,12 @@ describe("arrange_windows", () => {
     await on.client.ok("arrange_windows", { columns: 2, rows: 2, order: ["empty", a, b] });
     expect((await cells(windows, 2, 2)).join(" ")).toBe("1,2 2,1");
     expect(await on.client.ok("arrange_windows")).toMatch(/^confirmed: 2x1 grid .*, tiled/);
+  });
+
+  test("five windows get a place each, though no pleasant grid has five cells", async () => {
+    await on.open(..."abcde");
+    const [, columns, rows] = /^confirmed: (\d)x(\d) grid/.exec(await on.client.ok("arrange_windows"));
+    expect(new Set((await on.windows()).map((window) => cellOf(window, columns, rows).join())).size).toBe(5);
   });
 
   test("arranges a workspace of the other output, and leaves floating windows alone", async () => {

@@ -1,14 +1,15 @@
+import { listenerOf } from "../../../native/libc";
 import { Failure, messageOf, quoted } from "../../base/failure";
-import { centre } from "../../base/geometry";
+import { type Box, centre } from "../../base/geometry";
 import type { Queries } from "../../desktop/compositor";
-import type { Controls, Edge, WorkspaceTarget } from "../../desktop/controls";
+import { type Controls, type Edge, sideOf, type WorkspaceTarget } from "../../desktop/controls";
 import { type Window, windowText } from "../../desktop/model";
 import { ACTION_HELP, parseAction } from "./actions";
-import { placeCommand, sizeFloating } from "./floating";
+import { placeFloating } from "./floating";
 import type { SwayIpc } from "./ipc";
 import { execCommand, only, swayWord } from "./quoting";
 import { tilingCommands } from "./tiling";
-import { contentBox, descendants, type Located, locate, readTree } from "./tree";
+import { contentBox, descendants, locate, readTree } from "./tree";
 
 /** Each layout's word in a command, and its name in replies. */
 const LAYOUTS = new Map([
@@ -17,6 +18,9 @@ const LAYOUTS = new Map([
   ["tabbed", "tabbed"],
   ["stacking", "stacked"],
 ]);
+
+/** sway's default `floating_minimum_size`. */
+const SMALLEST_FLOATING = { width: 75, height: 50 };
 
 /** sway reads these as keywords, quoted or not. */
 const WORKSPACE_KEYWORD = /^((next|prev)(_on_output)?|back_and_forth|current|number|output|gaps|--.*)$/i;
@@ -29,17 +33,20 @@ export function swayControls(ipc: SwayIpc, queries: Queries): Controls {
     spawn: (command) => ipc.run(execCommand(command)),
     focus: (window, warpPointer) => focus(ipc, window, warpPointer),
     close: (window) => ipc.run(`${only(window)} kill`),
-    kill: async (window) => kill(window),
+    kill: async (window) => kill(ipc, window),
     setFloating: (window, floating) => set(window, "floating", floating),
     setFullscreen: (window, fullscreen) => set(window, "fullscreen", fullscreen),
     setPinned: (window, pinned) => set(window, "sticky", pinned),
     async resize(window, edge, delta) {
-      const command = (located: Located): string => resizeCommand(located, edge, delta);
-      await (window.floating
-        ? sizeFloating(ipc, queries, window, command)
-        : ipc.run(command(await locate(ipc, window))));
+      const {
+        node,
+        above: [, output = node],
+      } = await locate(ipc, window);
+      const units = Math.round(delta * output.rect[sideOf(edge)]);
+      if (window.floating) await placeFloating(ipc, queries, window, withEdgeMoved(window.box, edge, units));
+      else await ipc.run(`${only(window)} resize ${units > 0 ? "grow" : "shrink"} ${edge} ${Math.abs(units)} px`);
     },
-    place: (window, box) => sizeFloating(ipc, queries, window, (located) => placeCommand(located, box)),
+    place: (window, box) => placeFloating(ipc, queries, window, box),
     swap: (first, second) => ipc.run(`${only(first)} swap container with con_id ${Number(second.id)}`),
     switchWorkspace: async (target) => ipc.run(...switchCommands(target)),
     async moveToWorkspace(window, target) {
@@ -72,8 +79,14 @@ async function focus(ipc: SwayIpc, window: Window, warpPointer: boolean): Promis
 }
 
 /** sway's own `kill` only asks a window to close. */
-function kill(window: Window): void {
+function kill(ipc: SwayIpc, window: Window): void {
   if (window.pid === undefined) throw new Failure(`sway knows no process for ${windowText(window)}. Try close_window.`);
+  // Where sway's own pid cannot be told, we are in another pid namespace, and the window's may be anything's here.
+  const sway = listenerOf(ipc.path);
+  if (!sway || sway === window.pid) {
+    const why = sway ? "its process is sway itself" : "sway's processes cannot be seen from this server's container";
+    throw new Failure(`Refused to kill ${windowText(window)}: ${why}. Nothing was done. Try close_window.`);
+  }
   try {
     process.kill(window.pid, "SIGKILL");
   } catch (error) {
@@ -81,9 +94,11 @@ function kill(window: Window): void {
   }
 }
 
-function resizeCommand({ node, above: [, output = node] }: Located, edge: Edge, delta: number): string {
-  const extent = edge === "left" || edge === "right" ? output.rect.width : output.rect.height;
-  return `${only(node)} resize ${delta > 0 ? "grow" : "shrink"} ${edge} ${Math.round(Math.abs(delta) * extent)} px`;
+function withEdgeMoved(box: Box, edge: Edge, outwards: number): Box {
+  const side = sideOf(edge);
+  const size = Math.max(box[side] + outwards, Math.min(box[side], SMALLEST_FLOATING[side]));
+  const shift = size - box[side];
+  return { ...box, x: box.x - (edge === "left" ? shift : 0), y: box.y - (edge === "up" ? shift : 0), [side]: size };
 }
 
 function workspaceWords({ workspace }: WorkspaceTarget): string {

@@ -11,37 +11,41 @@ import { contentBox, type Located, locate, type Node } from "./tree";
 const TRANSACTION_MS = 200;
 
 /**
- * Sends a command that sizes a floating window, and returns once the application has answered it.
+ * Sends a floating window to a box, and returns once the application has answered.
  *
  * sway reports the size it asked for, and then adopts whichever size the application draws: its minimum, or a late
  * answer to an earlier request. Only the border is reported as drawn, so a border one unit wider shows when earlier
  * requests are done with, and its return shows when ours is.
+ *
+ * An application that is at its minimum already draws nothing new, and would be reported at the size asked for. So a
+ * window that is to shrink first grows by one unit, from which the application has to come back.
  */
-export async function sizeFloating(
-  ipc: SwayIpc,
-  queries: Queries,
-  window: Window,
-  command: (located: Located) => string,
-): Promise<void> {
+export async function placeFloating(ipc: SwayIpc, queries: Queries, window: Window, wanted: Box): Promise<void> {
   const awaitNode = (holds: (node: Node) => boolean): Promise<{ held: boolean; state: Located }> =>
     watchUntil(queries, {
       read: () => locate(ipc, window),
       holds: ({ node }) => holds(node),
       timeoutMs: 2 * TRANSACTION_MS,
     });
-  const { held, state: located } = await awaitNode(borderIsDrawn);
-  const { border, current_border_width: usual } = located.node;
-  if (!held || border === "csd") {
-    // The application draws its own border, so only time can tell.
-    await ipc.run(command(located));
-    return sleep(TRANSACTION_MS);
-  }
-  const drawWith = async (width: number, ...commands: string[]): Promise<void> => {
-    await ipc.run(`${only(window)} border ${border} ${width}`, ...commands);
-    await awaitNode((node) => node.current_border_width === width);
+  const { held, state: start } = await awaitNode(borderIsDrawn);
+  const { border, current_border_width: usual } = start.node;
+  const now = contentBox(start);
+  const drawWith = async (width: number, box: Box | undefined): Promise<void> => {
+    const commands = box ? [placeCommand(start, box)] : [];
+    if (held && border !== "csd") {
+      const setBorder = `${only(window)} border ${border} ${width}`;
+      // The box is worked out for the usual border.
+      await ipc.run(...(width === usual ? [setBorder, ...commands] : [...commands, setBorder]));
+      await awaitNode((node) => node.current_border_width === width);
+    } else if (box) {
+      await ipc.run(...commands);
+      // The application draws its own border, so only time can tell.
+      if (wanted.width !== now.width || wanted.height !== now.height) await sleep(TRANSACTION_MS);
+    }
   };
-  await drawWith(usual + 1);
-  await drawWith(usual, command(located));
+  const shrinks = wanted.width < now.width || wanted.height < now.height;
+  await drawWith(usual + 1, shrinks ? { ...now, width: now.width + 1, height: now.height + 1 } : undefined);
+  await drawWith(usual, wanted);
 }
 
 /** False while a window that has just opened or been floated has yet to be drawn so. */
@@ -51,7 +55,7 @@ function borderIsDrawn({ border, current_border_width: width, rect, deco_rect, w
 }
 
 /** sway sizes and moves the frame, which has borders and a title bar around the content. */
-export function placeCommand(located: Located, box: Box): string {
+function placeCommand(located: Located, box: Box): string {
   const { rect, deco_rect: titleBar } = located.node;
   const content = contentBox(located);
   const width = box.width + rect.width - content.width;

@@ -21,7 +21,7 @@ export class SwayIpc implements Disposable {
 
   /** `changed` hears of each event, and of the connection's end. */
   constructor(
-    private readonly path: string,
+    readonly path: string,
     private readonly changed?: () => void,
   ) {}
 

@@ -28,7 +28,6 @@ export function inset({ x, y, width, height }: Box, margin: number): Box {
 /** The box that a placement means, and the output that it lies on. */
 export function placedBox(window: Window, outputs: readonly Output[], placement: Placement): [Box, Output] {
   const { x, y, position } = placement;
-  if (position && (x ?? y) !== undefined) throw new Failure("Give position or x and y, not both. Nothing was done.");
   const named = selectOutput(outputs, placement.output ?? window.output);
   const anchor = position ?? ((x ?? y) === undefined && named.name !== window.output ? "center" : undefined);
   const { box: now } = window;

@@ -1,5 +1,5 @@
 import { Failure } from "../../base/failure";
-import { centre, pointText } from "../../base/geometry";
+import { centre, pointText, sameBox } from "../../base/geometry";
 import type { Result } from "../../base/reply";
 import type { Edge } from "../controls";
 import { type Window, windowText } from "../model";
@@ -48,6 +48,8 @@ export function swapWindows(scope: Scope, first: Window, second: Window): Promis
     holds: (now) => exchanged([first, second], now),
     act: () => compositor.swap(first, second),
     describe: (pair) => `at ${pair.map(place).join(" and ")}`,
-    hint: "Tabs share one place, so their swap cannot be measured: take a screenshot before trying again.",
+    hint: sameBox(first.box, second.box)
+      ? "They share one place, as tabs do, so a swap cannot be measured: take a screenshot before trying again."
+      : "A fullscreen window or the layout may hold them. See list_windows.",
   });
 }
