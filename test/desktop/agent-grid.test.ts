@@ -73,6 +73,19 @@ test.skipIf(lacks("window-move-to"))("places different agents sparsely, each in 
   await eventually(() => expect(started()).toEqual([`claude 0 ${home}`, `codex 0 ${project}`, `pi 0 ${home}`]));
 });
 
+test("a grid with an empty cell is laid out on any compositor, which says how", async () => {
+  await using client = await startClient();
+  const placements = [{ position: "top_right" }, { agent: "codex", position: "bottom_right" }];
+  const text = await client.ok("agent_grid", { agent: "pi", placements, output: on.main });
+  if (lacks("window-move-to")) {
+    expect(text).toMatch(/^confirmed: .*2x1 grid.*, tiled, instead of a 2x2 grid with empty cells/);
+    expect(await layout(2, 1)).toEqual(["codex 1,2", "pi 1,1"]);
+  } else {
+    expect(text).not.toContain("instead");
+    expect(await layout(2, 2)).toEqual(["codex 2,2", "pi 1,2"]);
+  }
+});
+
 test("a window that is there already takes a cell", async () => {
   await on.open("editor");
   await using client = await startClient();

@@ -7,7 +7,7 @@ import type { Desktop } from "../desktop";
 import { type Window, type Workspace, windowText } from "../model";
 import { watchUntil } from "../watch";
 import { type AgentPlan, type AgentRequest, cellName, type Launch, planAgents } from "./agent-plan";
-import { arrange, laidOut, MISFIT_HINT } from "./arranging";
+import { arrangeOrCloseUp, laidOut, MISFIT_HINT } from "./arranging";
 import { ensure, type Scope } from "./confirm";
 import { shapeText } from "./grid";
 import { windowsText } from "./targets";
@@ -113,9 +113,9 @@ async function layOut(scope: Scope, grid: Grid, workspace: Workspace, opened: Wi
   }
   const { workspaces, ...destination } = await findAgain(desktop, workspace);
   const shown = await enter(scope, workspaces, destination);
-  const arranged = await arrange(scope, shown, destination.output, { ...plan, layout: "grid", cells });
+  const arranged = await arrangeOrCloseUp(scope, shown, destination.output, { ...plan, layout: "grid", cells });
   const lines = arranged.cells.map(({ before, now, fault }) => {
-    const place = cellName(cells.indexOf(before), plan);
+    const place = cellName(arranged.plan.cells.indexOf(before), arranged.plan);
     return `${place}: window ${now.id} (${quoted(now.appId)}), ${boxText(now.box)}${fault ? `, but ${fault}` : ""}`;
   });
   const headline = `opened ${terminals.size} of the windows in a ${arranged.summary}.`;

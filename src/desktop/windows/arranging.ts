@@ -6,7 +6,7 @@ import type { Desktop } from "../desktop";
 import { type Output, type Window, type Workspace, windowText } from "../model";
 import { watchUntil } from "../watch";
 import { type Scope, stillOpen } from "./confirm";
-import { cellBox, fillsCell, gridShape, requireCapacity, requireRoom, type Shape, shapeText } from "./grid";
+import { cellBox, fillsCell, fullShape, gridShape, requireCapacity, requireRoom, type Shape, shapeText } from "./grid";
 import { DEFAULT_MARGIN, floatAt, inset, stateText } from "./placement";
 import { selectWindow } from "./targets";
 import {
@@ -29,6 +29,8 @@ export interface Arranged {
   held: boolean;
   /** How it was done, as in "2x2 grid, tiled, on workspace 3". */
   summary: string;
+  /** The arrangement that was made, which is not the one asked for if that had to be closed up. */
+  plan: Arrangement;
   cells: { before: Window; now: Window; fault?: string }[];
 }
 
@@ -51,12 +53,7 @@ export function laidOut(desktop: Desktop, windows: readonly Window[], workspace:
 }
 
 /** Tiles the focused workspace, or floats its windows into the same cells where it cannot, and checks each one. */
-export async function arrange(
-  scope: Scope,
-  workspace: Workspace,
-  output: Output,
-  plan: Arrangement,
-): Promise<Arranged> {
+async function arrange(scope: Scope, workspace: Workspace, output: Output, plan: Arrangement): Promise<Arranged> {
   const { desktop, signal } = scope;
   const { compositor } = desktop;
   const members = plan.cells.flatMap((window, index) =>
@@ -90,7 +87,29 @@ export async function arrange(
   });
   const layout = plan.layout === "grid" ? shapeText(plan) : "master layout";
   const manner = tiled ? "tiled" : `floating because ${compositor.name} cannot tile it`;
-  return { held, cells, summary: `${layout} on ${workspaceText(workspace)}, ${manner}` };
+  return { held, plan, cells, summary: `${layout} on ${workspaceText(workspace)}, ${manner}` };
+}
+
+/** Like `arrange`, but where a cell can be left empty neither by tiling nor by floating, it tiles a full grid. */
+export async function arrangeOrCloseUp(
+  scope: Scope,
+  workspace: Workspace,
+  output: Output,
+  plan: Arrangement,
+): Promise<Arranged> {
+  try {
+    return await arrange(scope, workspace, output, plan);
+  } catch (error) {
+    const cells = plan.cells.filter(Boolean);
+    if (!(error instanceof Failure) || cells.length === plan.cells.length) throw error;
+    const arranged = await arrange(scope, workspace, output, {
+      ...plan,
+      ...fullShape(cells.length, output.usable),
+      cells,
+    });
+    const instead = `instead of a ${shapeText(plan)} with empty cells (${error.message})`;
+    return { ...arranged, summary: `${arranged.summary}, ${instead}` };
+  }
 }
 
 export const MISFIT_HINT = "An application may refuse so small a size: try fewer cells.";
@@ -105,7 +124,9 @@ export async function arrangeWorkspace(scope: Scope, state: Snapshot, request: A
   }
   const plan = planFor(cells, destination.output.usable, request);
   const workspace = await enter(scope, state.workspaces, destination);
-  const { held, summary, cells: measured } = await arrange(scope, workspace, destination.output, plan);
+  const shapeIsOurs = !request.columns && !request.rows && cells.every(Boolean);
+  const layOut = shapeIsOurs ? arrangeOrCloseUp : arrange;
+  const { held, summary, cells: measured } = await layOut(scope, workspace, destination.output, plan);
   const moved = measured.some(({ before, now }) => !sameBox(before.box, now.box) || before.floating !== now.floating);
   const lines = measured.map(
     ({ before, now, fault }) =>

@@ -18,12 +18,27 @@ export function gridShape(count: number, area: Size, forced: Partial<Shape>): Sh
   const { columns, rows } = forced;
   if (columns) return { columns, rows: rows ?? Math.ceil(count / columns) };
   if (rows) return { columns: Math.ceil(count / rows), rows };
+  return bestOf(shapesFor(count), count, area);
+}
+
+/** The best shape in which no cell stays empty. */
+export function fullShape(count: number, area: Size): Shape {
+  return bestOf(
+    shapesFor(count).filter(({ columns, rows }) => columns * rows === count),
+    count,
+    area,
+  );
+}
+
+function shapesFor(count: number): Shape[] {
+  return Array.from({ length: count }, (_, index) => ({ columns: index + 1, rows: Math.ceil(count / (index + 1)) }));
+}
+
+function bestOf(shapes: Shape[], count: number, area: Size): Shape {
   const cost = (shape: Shape): number =>
     Math.abs(Math.log(area.width / shape.columns / (area.height / shape.rows) / PLEASANT_ASPECT)) +
     (EMPTY_CELL_COST * (shape.columns * shape.rows - count)) / Math.sqrt(count);
-  return Array.from({ length: count }, (_, index) => gridShape(count, area, { columns: index + 1 })).reduce(
-    (best, shape) => (cost(shape) < cost(best) ? shape : best),
-  );
+  return shapes.reduce((best, shape) => (cost(shape) < cost(best) ? shape : best));
 }
 
 export function shapeText({ columns, rows }: Shape): string {
