@@ -56,6 +56,8 @@ export interface Controls {
   setPinned(window: Window, pinned: boolean): Promise<void>;
   /** Moves one edge outwards by `delta`, a fraction of the output's size. */
   resize(window: Window, edge: Edge, delta: number): Promise<void>;
+  /** For a compositor that may be unable to `place`: fails if so, before the window is floated for nothing. */
+  requirePlacing?(window: Window): Promise<void>;
   /** Puts a floating window's content at `box`, which lies on `output`. */
   place(window: Window, box: Box, output: Output): Promise<void>;
   swap(first: Window, second: Window): Promise<void>;

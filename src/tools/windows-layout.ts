@@ -1,6 +1,7 @@
 import * as v from "valibot";
 import { Failure } from "../base/failure";
 import { sideOf } from "../desktop/controls";
+import { windowText } from "../desktop/model";
 import { openGrid, planText, prepareGrid } from "../desktop/windows/agent-grid";
 import { AGENTS } from "../desktop/windows/agent-plan";
 import { arrangeWorkspace } from "../desktop/windows/arranging";
@@ -46,6 +47,8 @@ const resize = defineTool({
   },
   async run({ edge, delta, ...target }, call) {
     const { window, ...scope } = await targetWindow(call, target);
+    if (window.fullscreen)
+      throw new Failure(`Nothing was done: ${windowText(window)} is fullscreen. Use toggle_fullscreen.`);
     const side = sideOf(edge);
     return confirmWindow(scope, window, {
       holds: ({ box }) => (box[side] - window.box[side]) * delta > 0,

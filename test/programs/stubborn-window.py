@@ -1,7 +1,7 @@
 """A GTK window that will not close or shrink.
 
-Usage: stubborn-window.py dialog|silent|family
-With `dialog` a close raises "Save changes?", and `family` opens two more windows.
+Usage: stubborn-window.py dialog|silent|family|framed
+With `dialog` a close raises "Save changes?", `family` opens two more windows, and `framed` draws its own frame.
 """
 
 import sys
@@ -23,6 +23,8 @@ def refuse(window, _event):
 GLib.set_prgname("stubborn")
 for title in ["Draft", "Second", "Third"] if mode == "family" else ["Draft"]:
     window = Gtk.Window(title=title, width_request=500, height_request=400)
+    if mode == "framed":
+        window.set_titlebar(Gtk.HeaderBar(title=title))
     window.connect("delete-event", refuse)
     window.present()
 Gtk.main()

@@ -85,6 +85,39 @@ test("a grid is built from nested tabs, and placing keeps the border and its tit
   expect(detail).toMatchObject({ x: 300, y: 200, border: "normal", current_border_width: 3, marks: [] });
 });
 
+test("a grid made from tabs has no tab bar left", async () => {
+  await on.open("a", "b");
+  await on.client.ok("set_workspace_layout", { mode: "tabbed" });
+  await on.client.ok("arrange_windows");
+  expect(await on.focusedWorkspace()).toMatchObject({ layout: "splith" });
+});
+
+describe("sizing", () => {
+  test("a window that draws its own border keeps it, and its refusal of a size is seen", async () => {
+    const { id } = await openFoot(on.desktop, on.client, "sleep 1000", {
+      options: ["--override=csd.preferred=client"],
+    });
+    await on.client.ok("place_window", { window_id: id, position: "top_left" });
+    const [detail] = await on.client.json("list_windows", { detail: true });
+    expect(detail).toMatchObject({ border: "csd", current_border_width: 3 });
+    const framed = await on.openStubborn("framed");
+    await on.client.ok("toggle_floating", { window_id: framed.id });
+    // Under load it may answer later than the time it is given.
+    await on.client.call("place_window", { window_id: framed.id, width: 200, height: 200 });
+    await eventually(async () => expect((await on.seen(framed)).w).toBeGreaterThanOrEqual(500));
+  });
+
+  test("an edge stops at the output's, and a tiled window says what holds it", async () => {
+    const [window] = await on.open("sized");
+    expect(await on.client.fails("resize_window", { edge: "left", delta: 0.1 })).toContain("no neighbour");
+    await on.client.ok("place_window", { x: 100, y: 100, width: 400, height: 300 });
+    await on.client.ok("resize_window", { edge: "left", delta: 0.9 });
+    expect(await on.seen(window)).toMatchObject({ x: 0, output: on.main });
+    await on.client.ok("toggle_fullscreen");
+    expect(await on.client.fails("resize_window", { edge: "left", delta: 0.1 })).toContain("is fullscreen");
+  });
+});
+
 describe("a window's box is where its content is", () => {
   /** A terminal that reports clicks in pixels from its corner. */
   async function openReporting() {

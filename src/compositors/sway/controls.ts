@@ -43,8 +43,9 @@ export function swayControls(ipc: SwayIpc, queries: Queries): Controls {
         above: [, output = node],
       } = await locate(ipc, window);
       const units = Math.round(delta * output.rect[sideOf(edge)]);
-      if (window.floating) await placeFloating(ipc, queries, window, withEdgeMoved(window.box, edge, units));
-      else await ipc.run(`${only(window)} resize ${units > 0 ? "grow" : "shrink"} ${edge} ${Math.abs(units)} px`);
+      if (window.floating)
+        await placeFloating(ipc, queries, window, withEdgeMoved(window.box, edge, units, output.rect));
+      else await resizeTiled(ipc, window, edge, units);
     },
     place: (window, box) => placeFloating(ipc, queries, window, box),
     swap: (first, second) => ipc.run(`${only(first)} swap container with con_id ${Number(second.id)}`),
@@ -56,10 +57,13 @@ export function swayControls(ipc: SwayIpc, queries: Queries): Controls {
       await ipc.run(...show, `${move}, focus`);
     },
     setLayout: (mode) => setLayout(ipc, mode),
-    async tile(_workspace, arrangement) {
+    async tile(workspace, arrangement) {
       const commands = tilingCommands(arrangement);
-      if (commands) await ipc.run(...commands);
-      return commands !== undefined;
+      if (!commands) return false;
+      await ipc.run(...commands);
+      // The grid would otherwise be one tab, under a title bar.
+      if (!workspace.layout?.startsWith("split")) await setLayout(ipc, "splith");
+      return true;
     },
     overviewOpen: noOverview,
     setOverview: noOverview,
@@ -94,11 +98,27 @@ function kill(ipc: SwayIpc, window: Window): void {
   }
 }
 
-function withEdgeMoved(box: Box, edge: Edge, outwards: number): Box {
+async function resizeTiled(ipc: SwayIpc, window: Window, edge: Edge, outwards: number): Promise<void> {
+  try {
+    await ipc.run(`${only(window)} resize ${outwards > 0 ? "grow" : "shrink"} ${edge} ${Math.abs(outwards)} px`);
+  } catch (error) {
+    if (!messageOf(error).includes("Cannot resize")) throw error;
+    throw new Failure(
+      `Nothing was done: ${windowText(window)} has no neighbour at its ${edge} edge, or one of the two would get too ` +
+        "small. Try a smaller delta, another edge or place_window.",
+    );
+  }
+}
+
+/** The edge stops at that of `area`, since sway hands a window to the output that its middle is on. */
+function withEdgeMoved(box: Box, edge: Edge, outwards: number, area: Box): Box {
   const side = sideOf(edge);
-  const size = Math.max(box[side] + outwards, Math.min(box[side], SMALLEST_FLOATING[side]));
-  const shift = size - box[side];
-  return { ...box, x: box.x - (edge === "left" ? shift : 0), y: box.y - (edge === "up" ? shift : 0), [side]: size };
+  const start = side === "width" ? "x" : "y";
+  const atStart = edge === "left" || edge === "up";
+  const room = atStart ? box[start] - area[start] : area[start] + area[side] - box[start] - box[side];
+  const least = Math.min(0, SMALLEST_FLOATING[side] - box[side]);
+  const shift = Math.max(least, Math.min(outwards, Math.max(0, room)));
+  return { ...box, [start]: box[start] - (atStart ? shift : 0), [side]: box[side] + shift };
 }
 
 function workspaceWords({ workspace }: WorkspaceTarget): string {

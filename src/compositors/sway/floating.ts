@@ -30,16 +30,24 @@ export async function placeFloating(ipc: SwayIpc, queries: Queries, window: Wind
   const { held, state: start } = await awaitNode(borderIsDrawn);
   const { border, current_border_width: usual } = start.node;
   const now = contentBox(start);
+  const setBorder = (width: number): string => `${only(window)} border ${border} ${width}`;
+  // sway takes a width for a border that the application draws, but only if they agreed on it by xdg-decoration.
+  const hasWidth =
+    held &&
+    (border !== "csd" ||
+      (await ipc.run(setBorder(usual)).then(
+        () => true,
+        () => false,
+      )));
   const drawWith = async (width: number, box: Box | undefined): Promise<void> => {
     const commands = box ? [placeCommand(start, box)] : [];
-    if (held && border !== "csd") {
-      const setBorder = `${only(window)} border ${border} ${width}`;
+    if (hasWidth) {
       // The box is worked out for the usual border.
-      await ipc.run(...(width === usual ? [setBorder, ...commands] : [...commands, setBorder]));
+      await ipc.run(...(width === usual ? [setBorder(width), ...commands] : [...commands, setBorder(width)]));
       await awaitNode((node) => node.current_border_width === width);
     } else if (box) {
       await ipc.run(...commands);
-      // The application draws its own border, so only time can tell.
+      // Only time can tell.
       if (wanted.width !== now.width || wanted.height !== now.height) await sleep(TRANSACTION_MS);
     }
   };

@@ -66,6 +66,7 @@ function anchoredBox(window: Window, output: Output, anchor: string, placement: 
 /** Floats a window and sends it to `box`. It is shown first, since compositors place on the workspace in view. */
 export async function floatAt(scope: Scope, start: Window, box: Box, output: Output): Promise<void> {
   const { compositor } = scope.desktop;
+  await compositor.requirePlacing?.(start);
   let window = start;
   const step = async (wanted: string, holds: (now: Window) => boolean, act: () => Promise<void>): Promise<void> => {
     window = await ensure(scope, window, wanted, holds, act);
@@ -89,7 +90,7 @@ export async function floatAt(scope: Scope, start: Window, box: Box, output: Out
   try {
     await compositor.place(window, box, output);
   } catch (error) {
-    // A compositor that cannot place a window should not leave it afloat for nothing.
+    // It should not be left afloat for nothing.
     if (!start.floating) await compositor.setFloating(window, false).catch(() => {});
     throw error;
   }
