@@ -101,10 +101,13 @@ describe("sizing", () => {
     const [detail] = await on.client.json("list_windows", { detail: true });
     expect(detail).toMatchObject({ border: "csd", current_border_width: 3 });
     const framed = await on.openStubborn("framed");
-    await on.client.ok("toggle_floating", { window_id: framed.id });
+    const size = (side) =>
+      on.client.call("place_window", { window_id: framed.id, position: "center", width: side, height: side });
     // Under load it may answer later than the time it is given.
-    await on.client.call("place_window", { window_id: framed.id, width: 200, height: 200 });
-    await eventually(async () => expect((await on.seen(framed)).w).toBeGreaterThanOrEqual(500));
+    await eventually(async () => {
+      await size(700);
+      expect((await size(200)).text).toMatch(/^not_confirmed: .*now floating, 4\d\dx/);
+    });
   });
 
   test("an edge stops at the output's, and a tiled window says what holds it", async () => {
