@@ -72,7 +72,7 @@ test("a frozen compositor gives clear errors, and no input arrives late when it 
   await expectAllToWork(desktop, client);
 });
 
-test("outputs that are rescaled, plugged in and unplugged are followed", async () => {
+test("outputs that are rescaled or plugged in are followed", async () => {
   await using desktop = await startDesktop({ compositor: "sway" });
   await using client = await connect(desktop.env);
   const sway = (command) => expect(Bun.spawnSync(["swaymsg", command], { env: desktop.env }).exitCode).toBe(0);
@@ -89,14 +89,23 @@ test("outputs that are rescaled, plugged in and unplugged are followed", async (
 
   sway("create_output");
   await eventually(() => client.ok("screenshot", { output: "HEADLESS-2" }));
-  const watching = client.call("wait_for_change", { output: "HEADLESS-2", timeout_ms: 30_000 });
-  await client.ok("list_outputs");
-  sway("output HEADLESS-2 disable");
-  expect(await watching).toMatchObject({
-    isError: true,
-    text: expect.stringMatching(/no enabled output|ended the capture/),
-  });
-  expect(await client.ok("screenshot")).toContain("covering 960x540");
+});
+
+test("an output that is unplugged ends a wait on it", async () => {
+  // Headless sway cannot unplug an output, but a nested one loses one when its window closes.
+  await using outer = await startDesktop({ compositor: "sway" });
+  await using room = await connect(outer.env);
+  const command = "WLR_BACKENDS=wayland WLR_WL_OUTPUTS=2 sway --unsupported-gpu --config /dev/null";
+  await room.ok("launch_app", { command, timeout_ms: 30_000 });
+  await using client = await connect({ XDG_RUNTIME_DIR: outer.folder, WAYLAND_DISPLAY: "wayland-2" });
+  await eventually(() => client.ok("screenshot", { output: "WL-2" }));
+  const watching = client.fails("wait_for_text", { target: "never shown", output: "WL-2", timeout_ms: 30_000 });
+  await client.ok("screenshot");
+  await room.ok("close_window", { match: "WL-2" });
+  expect(await watching).toMatch(/no enabled output|ended the capture/);
+  expect(await client.json("list_outputs")).toMatchObject([{ name: "WL-1" }]);
+  await client.ok("screenshot");
+  await client.ok("mouse_click", { x: (await client.json("list_outputs"))[0].position.x + 5, y: 5 });
 });
 
 test("a window that closes in the middle of an action ends it", async () => {
