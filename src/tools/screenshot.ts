@@ -47,7 +47,7 @@ export function takeScreenshot(
       saving,
       describe?.(capture),
     ]);
-    if (!describe) handOver(desktop, capture);
+    handOver(desktop, capture);
     return { ...shown, text: [shown.text, ...more].filter(Boolean).join("\n") };
   });
 }

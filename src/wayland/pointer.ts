@@ -35,6 +35,9 @@ export class Pointer {
       layout.height * SUBUNITS,
     );
     this.device.request("frame");
+    // Hyprland 0.55 sends applications no frame after absolute motion, only after relative motion.
+    this.device.request("motion", eventTime(), 0, 0);
+    this.device.request("frame");
   }
 
   press(button: Button): void {
