@@ -4,7 +4,7 @@ import type { Desktop } from "../../desktop/desktop";
 import type { Window } from "../../desktop/model";
 import type { AreaRequest } from "../area";
 import { AreaWatch, type Capture, captureArea } from "../capture";
-import { type Picture, toPixels } from "../picture";
+import { discard, type Picture, toPixels } from "../picture";
 import { ENGLISH } from "./languages";
 import { findText, type Match } from "./match";
 import { inWorker } from "./pool";
@@ -33,6 +33,11 @@ async function search(capture: Capture, { target, language, signal }: Search): P
   return { capture, lines, matches: findText(lines, target) };
 }
 
+/** A capture whose pixels are freed along with `scope`. */
+async function look(desktop: Desktop, request: Search, scope: DisposableStack): Promise<Capture> {
+  return scope.adopt(await captureArea(desktop, request, request), ({ picture }) => discard(picture));
+}
+
 function isConvincing(match: Match, target: string): boolean {
   return match.rank !== "part" || target.trim().length >= SHORTEST_PART;
 }
@@ -42,7 +47,8 @@ function withNotes(text: string, { notes }: Capture): string {
 }
 
 export async function findOnScreen(desktop: Desktop, request: Search): Promise<string> {
-  const { capture, lines, matches } = await search(await captureArea(desktop, request, request), request);
+  using scope = new DisposableStack();
+  const { capture, lines, matches } = await search(await look(desktop, request, scope), request);
   return withNotes(
     matches.length > 0 ? matchList(matches) : noMatch(lines, request.target, capture.area.label),
     capture,
@@ -63,6 +69,7 @@ export async function waitForText(desktop: Desktop, request: Search, timeoutMs: 
     if (lines.length === 0) await inWorker("describe", language);
     const next = elapsed() < timeoutMs && (await watch.next(timeoutMs - elapsed()));
     if (!next) return withNotes(noMatch(lines, target, `${capture.area.label} within ${timeoutMs} ms`), capture);
+    if (next.picture !== capture.picture) discard(capture.picture);
     capture = next;
   }
 }
@@ -73,7 +80,8 @@ export async function locateText(
   request: Search,
   occurrence: number | undefined,
 ): Promise<{ match: Match; window?: Window }> {
-  let capture = await captureArea(desktop, request, request);
+  using scope = new DisposableStack();
+  let capture = await look(desktop, request, scope);
   let previous: Match | undefined;
   for (let looks = 0; looks < LOOKS_BEFORE_CLICK; looks++) {
     const { area, picture } = capture;
@@ -82,7 +90,7 @@ export async function locateText(
     // Over a video or an animation the pixels never hold still, but two readings can agree.
     if (previous && contains(match.box, centre(previous.box))) return { match, window: area.window };
     if (previous && occurrence !== undefined) break;
-    capture = await captureArea(desktop, request, request);
+    capture = await look(desktop, request, scope);
     if (showTheSame(picture, capture.picture, match.box)) return { match, window: capture.area.window };
     previous = match;
   }
