@@ -18,10 +18,15 @@ export class Arranger {
     private readonly aim: Aim,
   ) {}
 
-  async place(window: Window, box: Box, output: Pick<Output, "name" | "usable">): Promise<void> {
+  /** A move by nothing changes no window, floating or not. */
+  async requirePlacing(window: Window): Promise<void> {
     if (!(await this.ipc.tryAct("window-move-by", { dx: 0, dy: 0, window: window.id }))) {
       throw tooOld("move or size a floating window");
     }
+  }
+
+  async place(window: Window, box: Box, output: Pick<Output, "name" | "usable">): Promise<void> {
+    await this.requirePlacing(window);
     const all = await this.state.workspaces();
     const shown = all.find((workspace) => workspace.active && workspace.output === output.name);
     if (shown && window.output !== output.name) await this.aim.move(window, shown);

@@ -104,6 +104,7 @@ export function umbrielControls(
       for (const name of RESIZES[edge]) if (await ipc.tryAct(name, { delta })) return;
       throw tooOld(`move a window's ${edge} edge`);
     }),
+    requirePlacing: (window) => arranger.requirePlacing(window),
     place: alone((window, box, output) => arranger.place(window, box, output)),
     swap: alone(swap),
     switchWorkspace: alone(async (target) => {
