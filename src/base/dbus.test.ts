@@ -41,22 +41,6 @@ test("tells absence, silence, cancellation and a wrong reply apart", async () =>
   await expect(bus.call({ ...getId, signal: AbortSignal.abort(new Error("cancelled")) })).rejects.toThrow("cancelled");
 });
 
-test("delivers signals until the subscription is disposed", async () => {
-  await using daemon = await startBus();
-  const bus = await busAt(daemon.address);
-  const own = (name) => bus.call({ ...BUS_DAEMON, member: "RequestName", signature: "su", body: [name, 0] });
-  const seen = [];
-  {
-    const match = { interface: BUS_DAEMON.interface, member: "NameOwnerChanged" };
-    using _subscription = await bus.subscribe(match, ([name]) => seen.push(name));
-    await own("org.example.First");
-    await bus.call(getId);
-  }
-  await own("org.example.Second");
-  await bus.call(getId);
-  expect(seen).toEqual(["org.example.First"]);
-});
-
 test("reads any escaped socket path back, and never picks a network or program transport", () => {
   const roundTrips = (path) => socketsOf(`unix:guid=1,path=${encodeURIComponent(path)},x=y`)[0] === path;
   fc.assert(fc.property(fc.string({ unit: "grapheme", minLength: 1 }), roundTrips), { seed: 1 });

@@ -1,6 +1,6 @@
 import { createConnection, type Socket } from "node:net";
 import { unescape as percentDecode } from "node:querystring";
-import type { DBusError, Message, MessageBus } from "dbus-native";
+import type { DBusError, MessageBus } from "dbus-native";
 import * as v from "valibot";
 import { Failure, messageOf } from "./failure";
 import type { Environment } from "./program";
@@ -31,13 +31,6 @@ export interface MethodCall extends Remote, Limits {
   autoStart?: boolean;
 }
 
-export interface SignalMatch {
-  interface: string;
-  member: string;
-  sender?: string;
-  path?: string;
-}
-
 export const BUS_DAEMON: Remote = {
   destination: "org.freedesktop.DBus",
   path: "/org/freedesktop/DBus",
@@ -47,7 +40,6 @@ export const PROPERTIES = "org.freedesktop.DBus.Properties";
 
 const DEFAULT_TIMEOUT_MS = 2000;
 const NO_AUTO_START = 2;
-const SIGNAL = 4;
 const NO_BUS = "org.freedesktop.DBus.Error.NoServer";
 const ABSENCE = /\.(NoServer|ServiceUnknown|NameHasNoOwner|Spawn\.\w+)$|\.systemd1\.(NoSuchUnit|UnitMasked)$/;
 
@@ -68,13 +60,7 @@ export class BusFailure extends Failure {
 
 /** Calls may overlap freely: those made in one tick leave in one write. */
 export class Bus {
-  private readonly listeners = new Set<(message: Message) => void>();
-
-  constructor(private readonly client: MessageBus) {
-    client.connection.on("message", (message) => {
-      if (message.type === SIGNAL) for (const listener of this.listeners) listener(message);
-    });
-  }
+  constructor(private readonly client: MessageBus) {}
 
   /**
    * Resolves with the one returned value, or an array of several, parsed by `reply`. Variants arrive unwrapped,
@@ -107,27 +93,6 @@ export class Bus {
 
   async set(remote: Remote & Limits, property: string, value: Variant): Promise<void> {
     await this.call(onProperties(remote, "Set", "ssv", property, value));
-  }
-
-  /** Resolves once subscribed. `sender` only narrows what the bus sends us: overlapping subscriptions share signals. */
-  async subscribe(match: SignalMatch, received: (body: unknown[], path: string) => void): Promise<Disposable> {
-    const rule = ["type='signal'", ...Object.entries(match).map(([key, value]) => `${key}='${value}'`)].join(",");
-    const changeRule = (member: string): Promise<unknown> =>
-      this.call({ ...BUS_DAEMON, member, signature: "s", body: [rule] });
-    const listener = ({ interface: name, member, path = "", body = [] }: Message): void => {
-      if (name === match.interface && member === match.member && path === (match.path ?? path)) received(body, path);
-    };
-    const dispose = (): void => {
-      this.listeners.delete(listener);
-      // The rule went with the connection if this fails.
-      changeRule("RemoveMatch").catch(() => {});
-    };
-    this.listeners.add(listener);
-    await changeRule("AddMatch").catch((error) => {
-      dispose();
-      throw error;
-    });
-    return { [Symbol.dispose]: dispose };
   }
 }
 

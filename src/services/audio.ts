@@ -78,7 +78,7 @@ export function parseDump(dump: string): AudioDevice[] {
   });
 }
 
-export async function audioDevices(context: Context): Promise<AudioDevice[]> {
+async function audioDevices(context: Context): Promise<AudioDevice[]> {
   try {
     return parseDump(await outputOf({ argv: ["pw-dump"], package: PW_DUMP, timeoutMs: 2000 }, context));
   } catch (error) {
