@@ -101,6 +101,17 @@ describe.skipIf(cannotPlace)("place_window", () => {
   });
 });
 
+test.skipIf(COMPOSITOR !== "umbriel" || !cannotPlace)(
+  "a build that cannot place leaves the window as it is",
+  async () => {
+    const [window] = await on.open("kept");
+    await on.client.ok("resize_window", { edge: "right", delta: 0.2 });
+    const { w } = await on.seen(window);
+    expect(await on.client.fails("place_window", { position: "left" })).toStartWith("This build of Umbriel cannot");
+    expect(await on.seen(window)).toMatchObject({ w, floating: false });
+  },
+);
+
 describe("swap_windows", () => {
   async function openGrid() {
     const windows = await on.open("a", "b", "c", "d");
