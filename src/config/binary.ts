@@ -45,6 +45,7 @@ export class UmbrielBinary {
   readonly path: string;
   readonly env: Environment;
   readonly givenConfig: string | undefined;
+  private readonly command: string;
   private readonly answers: Map<string, unknown>;
 
   constructor(
@@ -52,8 +53,9 @@ export class UmbrielBinary {
     private readonly signal: AbortSignal,
   ) {
     ({ env: this.env, givenConfig: this.givenConfig } = startOf(own));
-    const found = findProgram("umbriel", own);
+    const found = findProgram(own.UMBRIEL_BIN || "umbriel", own);
     if (!found) throw new Failure("The config tools need the umbriel command, which is not on PATH. Nothing was done.");
+    this.command = found;
     this.path = realpathSync(found);
     const { ino, ctimeMs } = statSync(this.path);
     const identity = `${this.path} ${ino} ${ctimeMs}`;
@@ -120,7 +122,7 @@ export class UmbrielBinary {
   }
 
   private run(words: string[]): Promise<ProgramResult> {
-    return runProgram(["umbriel", ...words], { env: this.env, signal: this.signal, timeoutMs: 20_000 });
+    return runProgram([this.command, ...words], { env: this.env, signal: this.signal, timeoutMs: 20_000 });
   }
 
   private async remembered<Answer>(question: string, find: () => Promise<Answer>): Promise<Answer> {

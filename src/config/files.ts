@@ -142,12 +142,17 @@ function includedPath(file: ConfigFile, entry: string, env: Environment): string
   return resolve(dirname(file.path), expanded);
 }
 
+/** Files are read on every call, but parsed only when their text has changed. */
+const lastRead = new Map<string, Document>();
+
 function readFile(path: string): ConfigFile {
   const file: ConfigFile = { path, realPath: realpathSync(path), text: "", data: {} };
   try {
     if (statSync(path).size > MAX_BYTES) throw new Error("it is larger than 4 MB");
     file.text = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(readFileSync(path));
-    file.data = parseToml(file.text, path);
+    const known = lastRead.get(path);
+    file.data = known?.text === file.text ? known.data : parseToml(file.text, path);
+    lastRead.set(path, file);
   } catch (error) {
     const reason = error instanceof TypeError ? "it is not UTF-8" : messageOf(error);
     file.problem = error instanceof Failure ? reason : `${path} cannot be read: ${reason}`;

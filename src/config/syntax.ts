@@ -33,8 +33,8 @@ const TOKEN = new RegExp(
     /"[^"\\]*(?:\\.[^"\\]*)*"/,
     /'[^']*'/,
     /#[^\r\n]*/,
-    /[[\]{}=\n]/,
     /[^\s"'#[\]{}=]+/,
+    / +|./,
   ]
     .map(({ source }) => source)
     .join("|"),
@@ -79,17 +79,19 @@ function statementsOf(text: string): (Span & { equals?: number })[] {
   const statements: (Span & { equals?: number })[] = [];
   let open: (typeof statements)[number] | undefined;
   let depth = 0;
-  for (const { 0: token, index } of text.matchAll(TOKEN)) {
-    if (token === "\n" && depth === 0) open = undefined;
-    if (token === "\n" || token[0] === "#") continue;
+  // Every character is in some token, so each starts where the last one ended and no match needs to be built.
+  for (let start = 0; TOKEN.test(text); start = TOKEN.lastIndex) {
+    const first = text.charAt(start);
+    if (first === "\n" && depth === 0) open = undefined;
+    if (first <= " " || first === "#" || first === "\uFEFF") continue;
     if (!open) {
-      open = { start: index, end: index, equals: undefined };
+      open = { start, end: start, equals: undefined };
       statements.push(open);
     }
-    open.end = index + token.length;
-    if (token === "[" || token === "{") depth++;
-    else if (token === "]" || token === "}") depth--;
-    else if (token === "=") open.equals ??= index;
+    open.end = TOKEN.lastIndex;
+    if (first === "[" || first === "{") depth++;
+    else if (first === "]" || first === "}") depth--;
+    else if (first === "=") open.equals ??= start;
   }
   return statements;
 }
