@@ -158,9 +158,9 @@ export const TASKS = {
 
   "Chromium form, without its tree": (desktop, client) =>
     signUp(
-      desktop,
+      { ...desktop, spawn: (command) => desktop.spawn(`export ACCESSIBILITY_ENABLED=0; ${command}`) },
       client,
-      ["--disable-renderer-accessibility"],
+      [],
       ["Full name", "Email address", "Choose a password", "Accept the terms", "Register"].map(
         (text) => `ocr "${text}"`,
       ),
