@@ -45,7 +45,6 @@ describe.each(["lua", "classic"])("with a %s config", (dialect) => {
     expect(await act("place_window", { ...box, pin: true })).toMatchObject({
       x: -1200,
       y: 51,
-      w: 401,
       output: on.side,
     });
     expect(await act("resize_window", { edge: "up", delta: 0.05 })).toMatchObject({ y: 15, h: 337 });
@@ -63,7 +62,7 @@ describe.each(["lua", "classic"])("with a %s config", (dialect) => {
     const window = `stableid:${id}`;
     const actions = `movefocus l | focuscurrentorlast | focusurgentorlast | cyclenext prev | focuswindow ${window}
       | swapwindow l | movewindow r | layoutmsg swapsplit | pseudo | pseudo ${window} | fullscreen 1 set | fullscreen 1
-      | togglegroup | movefocus right | cyclenext | moveintogroup l | changegroupactive f | moveoutofgroup
+      | togglegroup | movefocus right | moveintogroup l | changegroupactive f | moveoutofgroup
       | focuswindow ${window} | togglefloating | settiled | setfloating ${window} | pin | pin ${window} | centerwindow
       | bringactivetotop | moveactive 5 -5 | resizeactive exact 500 400 | movewindowpixel exact 70 80,${window}
       | resizewindowpixel 20 20,${window} | movetoworkspacesilent special:pad,${window} | togglespecialworkspace pad

@@ -9,7 +9,7 @@ import { startPrivateDesktop } from "../../src/desktop/private";
 export const DIALECT = process.env.HYPRLAND_DIALECT ?? "lua";
 
 /** Emulated, a frame costs seconds and so does starting Xwayland. These say which test files can do without. */
-const READS_NO_PIXELS = /\/(agent-grid|clipboard|controls|keyboard|pointer|window[\w-]*)\.\w+\.ts$/;
+const READS_NO_PIXELS = /\/(agent-grid|clipboard|controls|keyboard|pointer|sharing|window[\w-]*)\.\w+\.ts$/;
 const USES_X11 = /\/keyboard\.test\.ts$/;
 
 /** As plain as the other test desktops, and with nothing to draw that software rendering would have to pay for. */
