@@ -11,6 +11,8 @@ export interface InkWord {
 
 /** How many columns of straying from Tesseract's start one column of gap is worth. */
 const GAP_WORTH = 6;
+/** In heights of the line. A wider gap is no surer sign of a new word. */
+const SPACE = 0.35;
 
 /** Tesseract's boxes can be a letter or more out, or run on to the end of the line. The gaps in the ink are exact. */
 export function fitToInk(words: InkWord[], ink: Ink): InkWord[] {
@@ -20,7 +22,7 @@ export function fitToInk(words: InkWord[], ink: Ink): InkWord[] {
   // Tesseract's own order is right to left for some scripts.
   const isReversed = words.length > 1 && /[\p{sc=Arabic}\p{sc=Hebrew}]/u.test(words.map(({ text }) => text).join(""));
   const across = isReversed ? fitted.toSorted((a, b) => a.left - b.left) : fitted;
-  const starts = bestStarts(across, gaps, ink.height / 6);
+  const starts = bestStarts(across, gaps, ink.height);
   across.forEach((word, index) => {
     const left = starts[index] ?? 0;
     let right = starts[index + 1] ?? ink.width;
@@ -44,7 +46,7 @@ function gapsBefore(blank: Uint8Array, most: number): number[] {
 }
 
 /** The starting columns, in order, that follow the widest gaps and stray least. */
-function bestStarts(words: InkWord[], gaps: number[], narrowestLetter: number): number[] {
+function bestStarts(words: InkWord[], gaps: number[], height: number): number[] {
   const origins: Int32Array[] = [];
   let scores = new Float64Array(gaps.length);
   let room = 0;
@@ -55,11 +57,11 @@ function bestStarts(words: InkWord[], gaps: number[], narrowestLetter: number): 
     gaps.forEach((gap, x) => {
       const score = room === 0 ? 0 : (scores[x - room] ?? best);
       if (score > best) [best, from] = [score, x - room];
-      next[x] = best + GAP_WORTH * gap - Math.abs(x - word.left);
+      next[x] = best + GAP_WORTH * Math.min(gap, SPACE * height) - Math.abs(x - word.left);
       origin[x] = from;
     });
     origins.push(origin);
-    [scores, room] = [next, Math.ceil(word.text.length * narrowestLetter)];
+    [scores, room] = [next, Math.ceil((word.text.length * height) / 6)];
   }
   let start = scores.reduce((best, score, x) => (score > (scores[best] ?? score) ? x : best), 0);
   const starts: number[] = [];

@@ -27,11 +27,8 @@ function cutInTwo(group: Group): [above: Rect[], below: Rect[]] | undefined {
   const height = heightOf(group);
   const large = group.shapes.filter((shape) => heightOf(shape) >= Math.max(SMALLEST_TEXT, height / 5));
   let [cut, best] = [0, 0];
-  for (
-    let y = group.top + Math.max(SMALLEST_TEXT, height >> 2);
-    y <= group.bottom - Math.max(SMALLEST_TEXT, height >> 2);
-    y++
-  ) {
+  const least = Math.max(SMALLEST_TEXT, height >> 2);
+  for (let y = group.top + least; y <= group.bottom - least; y++) {
     let [above, below, across] = [0, 0, 0];
     for (const shape of large) {
       if (shape.bottom <= y) above += widthOf(shape);
@@ -161,11 +158,8 @@ function absorbMarks(groups: Group[]): Group[] {
     else if (heightOf(group) >= SMALLEST_TEXT - 1) {
       kept.push(group);
       const reach = heightOf(group) / 2;
-      for (
-        let band = Math.max(0, Math.floor((group.top - reach) / BAND));
-        band * BAND <= group.bottom + reach;
-        band++
-      ) {
+      const first = Math.max(0, Math.floor((group.top - reach) / BAND));
+      for (let band = first; band * BAND <= group.bottom + reach; band++) {
         bands[band] ??= [];
         bands[band]?.push(group);
       }

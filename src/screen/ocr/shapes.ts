@@ -1,25 +1,10 @@
 import { type Bitmap, distance, heightOf, type Rect, widthOf } from "./bitmap";
-import { Sets } from "./sets";
+import { connect, EDGE_CONTRAST, edgeRuns, type Outline, type Run } from "./outlines";
 
-// Finds what may be glyphs by their outlines, which works on any background and in either polarity.
-
-/** Neighbouring pixels that each differ from the pixel to their left or above. `end` is the last of them. */
-interface Run {
-  y: number;
-  start: number;
-  end: number;
-  /** The longest stretch of it in one colour: a straight top or bottom edge. */
-  straight: number;
-}
-
-interface Outline extends Rect {
-  /** Top to bottom, then left to right. */
-  runs: Run[];
-}
-
-const EDGE_CONTRAST = 14;
 const TALLEST_GLYPH = 400;
 const SHORTEST_FRAME = 12;
+/** Above this, the stems of heavy letters are as wide as highlighted words. */
+const TALLEST_HIGHLIGHT = 44;
 /** A straight edge this long, in a frame, belongs to the frame and not to text that touches it. */
 const RULE_WIDTH = 16;
 const RULE_HEIGHT = 36;
@@ -28,66 +13,13 @@ const RULE_HEIGHT = 36;
 export function findShapes(bitmap: Bitmap): Rect[] {
   const outlines = connect(edgeRuns(bitmap));
   return outlines
-    .flatMap((outline, index) => (isFrame(outline, outlines, index) ? shapesTouching(outline, bitmap) : outline))
+    .flatMap((outline, index) =>
+      isFrame(outline, outlines, index, bitmap) ? shapesTouching(outline, bitmap) : outline,
+    )
     .filter((shape) => !isBoundary(shape, bitmap));
 }
 
-/** Leaves out runs that only differ from the row above: they lie below a shape, and would tie it to the next line. */
-function edgeRuns({ pixels, width, height }: Bitmap): Run[] {
-  const runs: Run[] = [];
-  for (let y = 0; y < height; y++) {
-    const row = y * width;
-    const rowEnd = row + width;
-    const up = y === 0 ? 0 : width;
-    let previous = pixels[row] ?? 0;
-    for (let at = row; at < rowEnd; at++) {
-      while (at < rowEnd && pixels[at] === previous && pixels[at - up] === previous) at++;
-      const start = at;
-      let [step, straight] = [-1, 0];
-      for (; at < rowEnd; at++) {
-        const pixel = pixels[at] ?? 0;
-        const stepped = distance(pixel, previous) > EDGE_CONTRAST;
-        previous = pixel;
-        if (stepped) step = at;
-        else if (distance(pixel, pixels[at - up] ?? 0) <= EDGE_CONTRAST) break;
-        else straight = Math.max(straight, at - Math.max(step, start));
-      }
-      if (step >= 0) runs.push({ y, start: start - row, end: at - 1 - row, straight });
-    }
-  }
-  return runs;
-}
-
-/** Gathers runs that touch. The outlines come top to bottom. */
-function connect(runs: Run[]): Outline[] {
-  const sets = new Sets(runs.length);
-  let above = 0;
-  runs.forEach((run, index) => {
-    let other = runs[above];
-    while (other && (other.y < run.y - 1 || (other.y < run.y && other.end < run.start - 1))) other = runs[++above];
-    for (let next = above; other && other.y < run.y && other.start <= run.end + 1; other = runs[++next]) {
-      sets.join(next, index);
-    }
-  });
-  const outlines: Outline[] = [];
-  const places = new Int32Array(runs.length);
-  runs.forEach((run, index) => {
-    const first = sets.find(index);
-    if (first === index) places[index] = outlines.length;
-    const outline = outlines[places[first] ?? 0];
-    if (!outline) {
-      outlines.push({ left: run.start, top: run.y, right: run.end, bottom: run.y + 1, runs: [run] });
-      return;
-    }
-    outline.runs.push(run);
-    outline.left = Math.min(outline.left, run.start);
-    outline.right = Math.max(outline.right, run.end);
-    outline.bottom = run.y + 1;
-  });
-  return outlines;
-}
-
-function isFrame(outline: Outline, all: Outline[], index: number): boolean {
+function isFrame(outline: Outline, all: Outline[], index: number, bitmap: Bitmap): boolean {
   const [width, height] = [widthOf(outline), heightOf(outline)];
   const topRule = outline.runs[0]?.straight ?? 0;
   if (height <= 3) return topRule > 2 * RULE_WIDTH;
@@ -95,13 +27,14 @@ function isFrame(outline: Outline, all: Outline[], index: number): boolean {
   if (height < SHORTEST_FRAME) return false;
   const rule = outline.runs.reduce((longest, run) => Math.max(longest, run.straight), 0);
   if (height > RULE_HEIGHT && (rule > 2 * height || width < height / 16)) return true;
+  if (height <= TALLEST_HIGHLIGHT && outline.runs.some((run) => topsHighlight(run, outline, bitmap))) return true;
   // What is left is as small as a word or a large letter, and is a frame only by what it holds.
   const isUnderlined = outline.runs.every((run) => run.straight < rule / 2 || run.y > outline.top + 0.7 * height);
   const isBox = rule >= Math.min(width / 2, height) && (!isUnderlined || hasSides(outline, 0.25));
   const isRing = width >= 0.9 * height && hasSides(outline, 0.5);
   if (!isBox && !isRing) return false;
   const contents = contentsOf(outline, all, index);
-  const labels = contents.filter((shape) => !isHole(shape));
+  const labels = contents.filter((shape) => !isHole(shape, outline, bitmap));
   const isCentred = (shape: Rect): boolean =>
     heightOf(shape) <= height / 2 && Math.abs(shape.top + shape.bottom - outline.top - outline.bottom) <= height / 5;
   if (width >= 0.9 * height && labels.some(isCentred)) return true;
@@ -119,10 +52,25 @@ function hasSides(outline: Outline, share: number): boolean {
   return runs.some(({ start }) => start <= outline.left + 1) && runs.some(({ end }) => end >= outline.right - 1);
 }
 
-/** The inside of an O or a B has two edges and nothing between them. */
-function isHole(outline: Outline): boolean {
-  const runs = runsAt(outline, 0.5);
-  return runs.length <= 2 && runs.every(({ start, end }) => end - start <= 3);
+/** Whether a straight edge is the top of a filled block with glyphs in it, as reversed text in a terminal is. */
+function topsHighlight({ y, start, end, straight }: Run, outline: Outline, { pixels, width }: Bitmap): boolean {
+  if (straight <= RULE_WIDTH) return false;
+  const fill = pixels[y * width + ((start + end) >> 1)] ?? 0;
+  const rows = Array.from({ length: SHORTEST_FRAME + 2 }, (_, row) => y + row);
+  const isSide = (x: number): boolean =>
+    rows.filter((row) => distance(pixels[row * width + x] ?? 0, fill) < 40).length >= SHORTEST_FRAME - 1;
+  const holdsGlyphs = outline.runs.some((run) => run.y === y + 8 && run.end > start + 4 && run.start < end - 4);
+  return holdsGlyphs && [start, start + 1].some(isSide) && [end - 1, end - 2].some(isSide);
+}
+
+/** The inside of an O or a B is two edges, with the colour that surrounds the letter between them alone. */
+function isHole(shape: Outline, letter: Rect, { pixels, width }: Bitmap): boolean {
+  const runs = runsAt(shape, 0.5);
+  const row = (shape.top + (heightOf(shape) >> 1)) * width;
+  const inside = pixels[row + ((shape.left + shape.right) >> 1)] ?? 0;
+  const differsAt = (x: number): boolean => distance(inside, pixels[row + Math.max(0, x)] ?? 0) > EDGE_CONTRAST;
+  const isSimple = runs.length <= 2 && runs.every(({ start, end }) => end - start <= 3);
+  return isSimple && differsAt(shape.left - 1) && !differsAt(letter.left - 1);
 }
 
 function contentsOf(outline: Outline, all: Outline[], index: number): Outline[] {
@@ -147,8 +95,9 @@ function shapesTouching(frame: Outline, { pixels, width }: Bitmap): Outline[] {
     if (y >= (edgeEnds[column] ?? 0)) {
       let end = y;
       // The lines of a grid interrupt each other's edges.
-      for (let next = y; next < frame.bottom && next <= end + 2 && isEdge(x, y); next++)
+      for (let next = y; next < frame.bottom && next <= end + 2 && isEdge(x, y); next++) {
         if (isEdge(x, next)) end = next + 1;
+      }
       edgeEnds[column] = end;
       ruled[column] = Number(end - y >= (straight > 4 && (x === start || x === last) ? SHORTEST_FRAME : tall));
     }

@@ -16,7 +16,7 @@ const ASCENT = 20;
 const MARGIN = 4;
 /** The network's time is proportional to the strip's width, so wide fonts are narrowed to this stroke pitch. */
 const PITCH = 7;
-const NARROWEST = 0.6;
+const NARROWEST = 0.7;
 /** Gaps wider than this are widened, so that narrowed words stay apart. */
 const LETTER_GAP = 3;
 const WIDEST_GAP = 12;
