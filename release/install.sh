@@ -95,7 +95,11 @@ same_as_installed() {
 address=${UMBRIEL_MCP_RELEASES:-$releases}
 address=${address%/}
 folder=${UMBRIEL_MCP_INSTALL_DIR:-$HOME/.local/bin}
-case $folder in /*) ;; *) folder=$PWD/$folder ;; esac
+case $folder in
+  /*) ;;
+  \~ | \~/*) folder=$HOME${folder#?} ;; # Quoted, so the caller's shell did not expand it.
+  *) folder=$PWD/$folder ;;
+esac
 folder=${folder%/}
 [ -n "$address" ] || fail "This installer has no release address, since nothing is published yet. Set UMBRIEL_MCP_RELEASES."
 if [ -n "${UMBRIEL_MCP_RELEASE_KEY:-}" ]; then

@@ -1,4 +1,4 @@
-import { Failure } from "./base/failure";
+import { Failure, messageOf } from "./base/failure";
 import { shutDown } from "./base/shutdown";
 import { parseCommandLine, UsageError } from "./cli/arguments";
 import { helpText } from "./cli/help";
@@ -12,7 +12,9 @@ async function main(argv: string[]): Promise<number | undefined> {
 }
 
 function report(error: unknown): number {
-  console.error(error instanceof Failure ? `umbriel-mcp: ${error.message}` : error);
+  // The system's refusals name their file and cause. Only a bug needs its stack.
+  const isExpected = error instanceof Failure || (error instanceof Error && "syscall" in error);
+  console.error(isExpected ? `umbriel-mcp: ${messageOf(error)}` : error);
   return error instanceof UsageError ? 2 : 1;
 }
 

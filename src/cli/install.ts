@@ -24,7 +24,7 @@ async function register(harness: Harness, launch: Launch): Promise<string> {
   const add = installed && (await cli.add(launch, (...words) => helpOf([cli.program, ...words])));
   if (!add) return textToPaste(harness, wanted);
 
-  const entries = harness.files.flatMap((file) => entriesIn(file, harness));
+  const entries = entriesOf(harness);
   const foreign = entries.find(({ value }) => !runsUs(value));
   if (foreign) {
     throw new Failure(
@@ -40,7 +40,19 @@ async function register(harness: Harness, launch: Launch): Promise<string> {
   for (const { file, value } of entries) console.log(`Until now, ${file} had: ${JSON.stringify(value)}`);
   if (entries.length > 0 && cli.remove) await runHarness([cli.program, ...cli.remove]);
   await runHarness([cli.program, ...add]);
+  // A harness writes one file but merges several, so an old entry with a wider profile could still be the one in force.
+  const stale = harness.hasEditions ? undefined : entriesOf(harness).find((entry) => !holds(entry, wanted));
+  if (stale) {
+    throw new Failure(
+      `${title} took the new entry, but ${stale.path.join(".")} in ${stale.file} still runs ` +
+        `"${commandLineOf(stale.value).join(" ")}", and may win over it. Remove that one, then run this again.`,
+    );
+  }
   return `Registered "${commandLine}" with ${title} as ${ENTRY}. Restart ${title} to use it.`;
+}
+
+function entriesOf(harness: Harness): Entry[] {
+  return harness.files.flatMap((file) => entriesIn(file, harness));
 }
 
 function holds({ value }: Entry, wanted: Record<string, unknown>): boolean {

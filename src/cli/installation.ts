@@ -20,9 +20,10 @@ export function invokedPath(): string {
   return isThisProgram(path) ? path : executablePath();
 }
 
-/** What a harness should run: the bare name if PATH leads here, and not to another copy. */
+/** What a harness should run: the bare name if PATH leads here, and not to another copy or only while npx runs. */
 export function harnessCommand(): string {
-  return isThisProgram(findProgram(PROGRAM)) ? PROGRAM : invokedPath();
+  const onPath = findProgram(PROGRAM);
+  return isThisProgram(onPath) && !onPath.includes("/node_modules/") ? PROGRAM : invokedPath();
 }
 
 /** Something else that owns the executable, with its commands. */

@@ -2,7 +2,7 @@ import { existsSync, lstatSync, readFileSync, realpathSync, rmSync } from "node:
 import { dirname } from "node:path";
 import { isatty } from "node:tty";
 import { Failure, messageOf } from "../base/failure";
-import { shellCommand } from "../base/program";
+import { findProgram, shellCommand } from "../base/program";
 import { configBackups } from "../config/backups";
 import { isWritable, mayWrite } from "../config/files";
 import { replaceFile } from "../config/write";
@@ -28,8 +28,9 @@ class Plan {
     try {
       for (const entry of entriesIn(file, harness)) {
         const what = `${harness.title}'s ${ENTRY} entry in ${file}`;
-        if (runsUs(entry.value)) this.removals.push({ what, run: () => removeEntry(harness, entry) });
-        else this.kept.push(`${what}, which runs something else (${commandLineOf(entry.value)[0] ?? "no command"})`);
+        const reason = reasonToKeep(harness, entry);
+        if (reason) this.kept.push(`${what}, ${reason}`);
+        else this.removals.push({ what, run: () => removeEntry(harness, entry) });
       }
     } catch (error) {
       this.problems.push(messageOf(error));
@@ -100,6 +101,13 @@ function list(title: string, items: string[]): string {
 function agrees(): boolean {
   if (!isatty(0)) throw new Failure("There is no terminal to ask on, so nothing was removed. Add --yes to go ahead.");
   return /^y(es)?$/i.test(prompt("Go ahead? [y/N]")?.trim() ?? "");
+}
+
+function reasonToKeep({ cli }: Harness, { value }: Entry): string | undefined {
+  if (!runsUs(value)) return `which runs something else (${commandLineOf(value)[0] ?? "no command"})`;
+  // The config outlives a harness that was removed, which must not block our own removal for ever.
+  if (!cli?.remove || findProgram(cli.program)) return undefined;
+  return `since ${cli.program} is not on PATH. Remove it with: ${[cli.program, ...cli.remove].join(" ")}`;
 }
 
 async function removeEntry({ cli }: Harness, entry: Entry): Promise<void> {

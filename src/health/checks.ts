@@ -18,6 +18,7 @@ const UMBRIEL_SOURCES: Record<Family, string> = {
   fedora: "add the Terra repository, then sudo dnf install umbriel-nightly",
 };
 const PROTOCOL_FIX = "update the compositor, and start umbriel-mcp outside any sandbox, such as Flatpak";
+const CAPTURE_FIX = `wake the screen, and answer any request for permission; otherwise ${PROTOCOL_FIX}`;
 const OCR_FIX =
   "install the system's Tesseract with English data; if that is what failed, set UMBRIEL_MCP_OCR=embedded";
 const PAUSED: Finding = {
@@ -78,7 +79,7 @@ async function desktopFindings(openDesktop: () => Promise<Desktop>, hasLibwaylan
   const findings = Object.entries(WAYLAND_PROBES).map(([name, probe]): Promise<Finding> | Finding =>
     cause
       ? { name, status: "fail", detail: `Not checked without ${cause}.`, fix: `see ${cause}, above` }
-      : check(name, PROTOCOL_FIX, async () => probe(await openDesktop())),
+      : check(name, name === "capture" ? CAPTURE_FIX : PROTOCOL_FIX, async () => probe(await openDesktop())),
   );
   return [socket, ...(await Promise.all(findings))];
 }

@@ -4,7 +4,7 @@ import { installAdvice } from "../../src/base/distribution";
 import { compositorFix } from "../../src/health/checks";
 import { connect } from "../support/client";
 import { configHome } from "../support/config";
-import { startDesktop } from "../support/desktop";
+import { COMPOSITOR, startDesktop } from "../support/desktop";
 import { EXECUTABLE, scratchMachine } from "../support/machine";
 import { startStandIn } from "../support/umbriel-stand-in";
 
@@ -43,7 +43,10 @@ test("on a real desktop, everything is ready", async () => {
 });
 
 test("health_check gives the same findings, then the config and the services", async () => {
-  await using client = await connect(desktop.env, { args: ["--profile", "read-only"] });
+  // A real Umbriel's config is judged by its command.
+  await using home = configHome("", COMPOSITOR === "umbriel" ? "real" : "typed");
+  const env = { ...desktop.env, HOME: home.home, PATH: `${home.home}/bin:${desktop.env.PATH}` };
+  await using client = await connect(env, { args: ["--profile", "read-only"] });
   const [shared] = (await doctor(desktop.env)).stdout.split("[note] release");
   const text = await client.ok("health_check");
   expect(text).toStartWith(`${shared}[ok] compositor config: no errors reported\n[ok] optional services: `);
@@ -78,6 +81,7 @@ test("on a stand-in Umbriel, names the dialect, each missing protocol and the co
   const env = { ...home.env, ...umbriel.env, PATH: home.env.PATH, HOME: home.home };
   const failed = await failures(env);
   expect(Object.keys(failed)).toEqual(WAYLAND);
+  expect(failed.capture.fix).toStartWith("wake the screen");
   expect(failed.clipboard.detail).toContain("ext_data_control_manager_v1 or zwlr_data_control_manager_v1");
   await using client = await connect({ ...env, DBUS_SYSTEM_BUS_ADDRESS: desktop.env.DBUS_SYSTEM_BUS_ADDRESS });
   const text = await client.ok("health_check");

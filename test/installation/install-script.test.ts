@@ -62,6 +62,13 @@ test("points out a folder that is not on PATH, and a copy that shadows it", asyn
   expect(readdirSync(join(machine.home, "my tools"))).toEqual(["umbriel-mcp"]);
 });
 
+test("takes a quoted ~ for the home folder", async () => {
+  using machine = scratchMachine([...INSTALLER_NEEDS, "minisign"]);
+  await publisher.releaseScript("9.0.0");
+  await pipedToShell(machine, { UMBRIEL_MCP_INSTALL_DIR: "~/bin" });
+  expect(readdirSync(join(machine.home, "bin"))).toEqual(["umbriel-mcp"]);
+});
+
 test("points out an older copy in the system's folder", async () => {
   using machine = scratchMachine([...INSTALLER_NEEDS, "minisign"]);
   const older = machine.write("usr-local-bin/umbriel-mcp", "");

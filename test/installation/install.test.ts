@@ -73,6 +73,25 @@ test("registers its full path when PATH leads to another copy", async () => {
   expect(machine.calls("codex")).toEqual([["mcp", "add", "umbriel", "--", join(machine.home, "it's mine")]]);
 });
 
+test("registers its full path when only npx has put it on PATH", async () => {
+  using machine = scratchMachine();
+  const folder = join(machine.write("project/node_modules/.bin/other", ""), "..");
+  const program = join(folder, "umbriel-mcp");
+  symlinkSync(EXECUTABLE, program);
+  machine.standIn("codex");
+  await machine.run([program, "install", "codex"], { env: { PATH: `${folder}:${machine.env.PATH}` } });
+  expect(machine.calls("codex")).toEqual([["mcp", "add", "umbriel", "--", program]]);
+});
+
+test("a file that cannot be written is one line, not a stack", async () => {
+  using machine = machineWithUs();
+  machine.standIn("pi");
+  const blocked = machine.write(".pi/agent/extensions", "not a folder");
+  const { code, stderr } = await machine.install("pi");
+  expect(stderr.trim().split("\n")).toEqual([expect.stringContaining(blocked)]);
+  expect(code).toBe(1);
+});
+
 test("does not replace an umbriel entry that runs another program", async () => {
   using machine = machineWithUs();
   machine.standIn("claude");

@@ -60,8 +60,22 @@ test.each([
 ])("%s (%s) is followed to where %s moves its config", async (name, program, variable, file) => {
   using machine = machineWith(program);
   const env = { [variable]: join(machine.write("moved/.keep", ""), "..") };
-  await machine.offline(["umbriel-mcp", "install", name], { env });
+  const { code, output } = await machine.offline(["umbriel-mcp", "install", name], { env });
+  expect(code, output).toBe(0);
   expect(machine.read(`moved/${file}`)).toContain("umbriel-mcp");
   await machine.offline(["umbriel-mcp", "uninstall", "--yes"], { env });
   expect(machine.read(`moved/${file}`)).not.toContain("umbriel");
+});
+
+test("a narrower profile is not claimed while opencode's other file still has the old entry", async () => {
+  using machine = machineWith("opencode");
+  machine.write(".config/opencode/opencode.json", "{}");
+  const other = machine.write(
+    ".config/opencode/opencode.jsonc",
+    JSON.stringify({ mcp: { umbriel: { type: "local", command: ["umbriel-mcp", "--profile", "full"] } } }),
+  );
+  const { code, stderr } = await machine.offline(["umbriel-mcp", "install", "opencode", "--profile", "read-only"]);
+  expect(stderr).toContain(`${other} still runs "umbriel-mcp --profile full"`);
+  expect(code).toBe(1);
+  expect(await listed(machine, "opencode")).toContain("--profile full");
 });

@@ -53,6 +53,15 @@ test("leaves an umbriel entry that runs another program", async () => {
   expect(machine.read(CURSOR)).toBe(config);
 });
 
+test("when Claude Code is gone, names its entry and still removes the executable", async () => {
+  using machine = scratchMachine();
+  const program = machine.place();
+  machine.write(".claude.json", REGISTERED);
+  const { code, stdout } = await machine.run([program, "uninstall", "--yes"]);
+  expect(stdout).toContain("claude is not on PATH. Remove it with: claude mcp remove --scope user umbriel");
+  expect([code, existsSync(program), machine.read(".claude.json")]).toEqual([0, false, REGISTERED]);
+});
+
 test.each([
   ["broken", `{"mcpServers": {${ENTRY}`, 0o644, /mcp\.json:1: CloseBraceExpected/],
   ["not UTF-8", Buffer.from(`/* é */${REGISTERED}`, "latin1"), 0o644, /not UTF-8/],

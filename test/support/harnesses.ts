@@ -1,6 +1,6 @@
 import { join } from "node:path";
-import { cached, OFFLINE } from "./cache";
-import { mustRun, scratchMachine } from "./machine";
+import { npmPackages, OFFLINE } from "./cache";
+import { scratchMachine } from "./machine";
 
 const PACKAGES = [
   "@earendil-works/pi-coding-agent@1.11.0",
@@ -10,14 +10,12 @@ const PACKAGES = [
   "opencode-ai@1.19.5",
 ];
 
-const folder = await cached(`harnesses-${Bun.hash(PACKAGES.join()).toString(36)}`, (prefix) =>
-  mustRun(["npm", "install", "--prefix", prefix, "--no-audit", "--no-fund", ...PACKAGES], { cwd: prefix }),
-);
+const packages = await npmPackages("harnesses", PACKAGES);
 
 /** A scratch machine with umbriel-mcp and a private copy of one real harness. */
 export function machineWith(program) {
   const machine = scratchMachine(["sh", "env"]);
-  machine.link(program, join(folder, "node_modules/.bin", program));
+  machine.link(program, join(packages, ".bin", program));
   // Bun stands in for the recent Node that some of them need.
   machine.link("node", process.execPath);
   machine.place();
