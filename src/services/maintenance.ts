@@ -7,7 +7,7 @@ import { type Result, verdict } from "../base/reply";
 import { onShutdown } from "../base/shutdown";
 import type { Desktop } from "../desktop/desktop";
 import { terminalArgv } from "../desktop/windows/terminal";
-import { applyChanges, readUntil } from "./change";
+import { type Change, readUntil } from "./change";
 import { Omarchy } from "./omarchy";
 import { checkPackageNames, outstanding, type PackageAction, packageCommands, pendingUpdates } from "./packages";
 import { Absent, type Context } from "./service";
@@ -18,7 +18,7 @@ export interface PackageRequest {
   wait_seconds?: number;
 }
 
-type JobState = "opening" | "running" | "closed" | { exitCode: number };
+type JobState = "opening" | "running" | "never opened" | "closed" | { exitCode: number };
 
 const WAIT_SECONDS = 30;
 const OPEN_MS = 15_000;
@@ -29,6 +29,9 @@ const OPEN_MS = 15_000;
  */
 class TerminalJob {
   private readonly stopWaiting = onShutdown(() => this.forget());
+  private readonly began = performance.now();
+  /** Kept for a second caller that waits on it, since the first removes the file. */
+  private last: JobState | undefined;
 
   constructor(
     readonly request: string,
@@ -45,10 +48,11 @@ class TerminalJob {
   }
 
   state(): JobState {
+    if (this.last) return this.last;
     const read = (): number[] =>
       existsSync(this.report) ? (readFileSync(this.report, "utf8").match(/\d+/g) ?? []).map(Number) : [];
     const [pid] = read();
-    if (pid === undefined) return "opening";
+    if (pid === undefined) return performance.now() - this.began < OPEN_MS ? "opening" : "never opened";
     // In this order, an exit between the two cannot be taken for a closed terminal.
     const alive = isRunning(pid);
     const [, exitCode] = read();
@@ -57,6 +61,7 @@ class TerminalJob {
   }
 
   forget(): void {
+    this.last = this.state();
     this.stopWaiting();
     rmSync(this.report, { force: true });
     if (job === this) job = undefined;
@@ -69,9 +74,9 @@ function requestText({ action, packages = [] }: PackageRequest): string {
   return [action, ...packages].join(" ");
 }
 
-/** Whether a terminal was opened for this very request, and its end is still to be reported. */
-export function isUnderWay(request: PackageRequest): boolean {
-  return job?.request === requestText(request);
+/** The terminal that was opened for this very request, if its end is still to be reported. */
+export function jobFor(request: PackageRequest): TerminalJob | undefined {
+  return job?.request === requestText(request) ? job : undefined;
 }
 
 /** What would be run for a request, which is checked. Nothing when the packages are already as wanted. */
@@ -88,21 +93,26 @@ export async function plannedCommands(
   return names.length > 0 ? packageCommands(action, names, context) : [];
 }
 
-export async function startJob(request: PackageRequest, commands: string[][], desktop: Desktop): Promise<void> {
-  if (job?.state() === "running")
-    throw new Failure(`Nothing was done: "${job.request}" is still running in its terminal.`);
+export async function startJob(request: PackageRequest, commands: string[][], desktop: Desktop): Promise<TerminalJob> {
+  const earlier = job?.state();
+  if (earlier === "opening" || earlier === "running") {
+    throw new Failure(`Nothing was done: "${job?.request}" is still running in its terminal.`);
+  }
   job?.forget();
-  job = new TerminalJob(requestText(request), `${desktop.env.XDG_RUNTIME_DIR}/umbriel-mcp-job-${crypto.randomUUID()}`);
-  await job.open(commands, desktop).catch((error) => {
-    job?.forget();
+  const report = `${desktop.env.XDG_RUNTIME_DIR}/umbriel-mcp-job-${crypto.randomUUID()}`;
+  const started = new TerminalJob(requestText(request), report);
+  job = started;
+  await started.open(commands, desktop).catch((error) => {
+    started.forget();
     throw error;
   });
+  return started;
 }
 
 /** Waits for the terminal, then asks the package manager how things stand. */
-export async function jobVerdict(request: PackageRequest, context: Context): Promise<Result> {
+export async function jobVerdict(terminal: TerminalJob, request: PackageRequest, context: Context): Promise<Result> {
   const { action, packages = [], wait_seconds: seconds = WAIT_SECONDS } = request;
-  const state = async (): Promise<JobState> => job?.state() ?? "closed";
+  const state = async (): Promise<JobState> => terminal.state();
   await readUntil(state, (now) => now !== "opening", OPEN_MS, context.signal);
   const end = await readUntil(state, (now) => now !== "running", seconds * 1000, context.signal);
   if (end === "running") {
@@ -112,8 +122,9 @@ export async function jobVerdict(request: PackageRequest, context: Context): Pro
       `${requestText(request)} is running in a terminal, which may ask for a password. ${hint}`,
     );
   }
-  job?.forget();
-  if (end === "opening") return verdict("not_confirmed", "no terminal started the command. Check with list_windows.");
+  terminal.forget();
+  if (end === "opening" || end === "never opened")
+    return verdict("not_confirmed", "no terminal started the command. Check with list_windows.");
   const how = end === "closed" ? "Its terminal was closed early." : `The command ended with exit code ${end.exitCode}.`;
   const left = await (action === "update" ? pendingUpdates(context) : outstanding(action, packages, context)).catch(
     messageOf,
@@ -133,10 +144,10 @@ export async function jobVerdict(request: PackageRequest, context: Context): Pro
   );
 }
 
-export async function refreshConfig(files: string[], context: Context): Promise<Result> {
+export async function refreshChanges(files: string[], context: Context): Promise<Change[]> {
   const omarchy = Omarchy.find(context);
   if (!omarchy) throw new Absent("Omarchy is not installed");
   if (files.length === 0)
     throw new Failure('Nothing was done: refresh_config needs files, such as "hypr/bindings.lua".');
-  return applyChanges(await Promise.all(files.map((file) => omarchy.refresh(file))), context.signal);
+  return Promise.all(files.map((file) => omarchy.refresh(file)));
 }

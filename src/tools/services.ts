@@ -43,23 +43,26 @@ function setter<Input>(
     turns.run(async () => applyChanges([await plan(input, await findContext(call))].flat(), call.signal));
 }
 
-const packageTurns = new Semaphore();
-
 async function managePackages(request: PackageRequest, call: Call): Promise<Reply> {
-  const { isUnderWay, jobVerdict, plannedCommands, startJob } = await import("../services/maintenance");
-  const run = (commands: string[][], now: Call): Promise<Result> =>
-    packageTurns.run(async () => {
-      const context = await machineContext(now);
-      if (commands.length > 0 && !isUnderWay(request)) await startJob(request, commands, await now.desktop());
-      return jobVerdict(request, context);
-    });
-  if (isUnderWay(request)) return run([], call);
-  const commands = await plannedCommands(request, await machineContext(call));
+  const { jobFor, jobVerdict, plannedCommands, startJob } = await import("../services/maintenance");
+  const context = await machineContext(call);
+  const underWay = jobFor(request);
+  if (underWay) return jobVerdict(underWay, request, context);
+  const commands = await plannedCommands(request, context);
   if (commands.length === 0) {
     return verdict("unchanged", `${request.action === "install" ? "all" : "none"} of these packages are installed.`);
   }
-  return withLaunchApproval(call, commands.map(shellCommand).join(" && "), (now) => run(commands, now));
+  return withLaunchApproval(call, commands.map(shellCommand).join(" && "), async (now) => {
+    const [approved, desktop] = [await machineContext(now), await now.desktop()];
+    now.signal.throwIfAborted();
+    return jobVerdict(jobFor(request) ?? (await startJob(request, commands, desktop)), request, approved);
+  });
 }
+
+/** In turns, since a second refresh within a second would overwrite the first one's backup of the user's file. */
+const refreshConfig = setter(async (files: string[], context) =>
+  (await import("../services/maintenance")).refreshChanges(files, context),
+);
 
 export const serviceTools: Tool[] = [
   defineTool({
@@ -242,7 +245,7 @@ export const serviceTools: Tool[] = [
         throw new Failure("Nothing was done: refresh_config takes files, and the other actions take packages.");
       }
       if (action !== "refresh_config") return managePackages({ action, ...request }, call);
-      return (await import("../services/maintenance")).refreshConfig(files ?? [], await machineContext(call));
+      return refreshConfig(files ?? [], call);
     },
   }),
 ];

@@ -79,6 +79,18 @@ test("while a password is awaited it claims nothing and opens no second terminal
   expect(sudoCalls()).toHaveLength(1);
 });
 
+test("while one call waits, another request is refused and not queued, and a repeat shares the outcome", async () => {
+  const prompt = laptop.write("password-prompt", "");
+  const { client } = await connectWithDesktop();
+  const update = () => client.ok("manage_system", { action: "update", wait_seconds: 600 });
+  const waiting = [update(), update()];
+  await until(() => laptop.read("sudo-parent"));
+  expect(await client.fails("manage_system", { action: "remove", packages: ["vim"] })).toContain("still running");
+  rmSync(prompt);
+  for (const text of await Promise.all(waiting)) expect(text).toContain("exit code 0");
+  expect(sudoCalls()).toEqual(["sudo pacman -Syu"]);
+});
+
 test("notices a terminal that is closed at the prompt", async () => {
   laptop.write("password-prompt", "");
   const { client } = await connectWithDesktop();
@@ -107,7 +119,9 @@ test("on Omarchy it goes through Omarchy, and refreshes only shipped files", asy
     expect(await client.fails("manage_system", refresh("hypr/bindings.lua", file))).toStartWith("Nothing was done");
   }
   expect(laptop.read(".config/hypr/bindings.lua")).toBe("-- mine\n");
-  expect(await client.ok("manage_system", refresh("hypr/bindings.lua"))).toStartWith("confirmed");
+  const replies = await Promise.all([1, 2].map(() => client.ok("manage_system", refresh("hypr/bindings.lua"))));
+  expect(replies.map((text) => text.split(":")[0])).toEqual(["confirmed", "unchanged"]);
+  expect(laptop.read(".config/hypr/bindings.lua.bak.1")).toBe("-- mine\n");
   expect(laptop.read(".config/hypr/bindings.lua")).toBe("-- shipped\n");
 });
 
