@@ -23,6 +23,8 @@ const BATTERY_STATES = ["unknown", "charging", "discharging", "empty", "full", "
 const LOGIND_METHODS = { suspend: "Suspend", reboot: "Reboot", shutdown: "PowerOff" };
 /** Time for the reply to reach the client. */
 const GRACE_MS = 1000;
+/** Of waking time, since the clock stands still in suspend: a retry that arrives after waking is within it too. */
+const REPEAT_MS = 60_000;
 
 const batteryState = v.object({
   IsPresent: v.boolean(),
@@ -102,6 +104,7 @@ async function logindLock(context: Context): Promise<Setting<boolean>> {
 }
 
 let scheduled: Ending | undefined;
+const acceptedAt = new Map<Ending, number>();
 
 /** Checks now and acts after the reply, which could not be sent afterwards. */
 export async function scheduleEnding(action: Ending, { env, signal }: Context): Promise<Result> {
@@ -109,12 +112,17 @@ export async function scheduleEnding(action: Ending, { env, signal }: Context): 
   const act = await prepareEnding(action, lasting);
   signal.throwIfAborted();
   if (scheduled) throw new Failure(`Nothing more was done: ${scheduled} is about to happen.`);
+  if (performance.now() - (acceptedAt.get(action) ?? -Infinity) < REPEAT_MS) {
+    throw new Failure(`Nothing more was done: ${action} was accepted less than a minute ago. Do not call again.`);
+  }
   scheduled = action;
+  acceptedAt.set(action, performance.now());
   const run = async (): Promise<void> => {
     clearTimeout(timer);
     stopWaiting();
     scheduled = undefined;
     await act().catch(async (error) => {
+      acceptedAt.delete(action);
       const failure = { title: `${action} failed`, body: messageOf(error) };
       console.error(`${failure.title}: ${failure.body}`);
       await Promise.allSettled([notify(failure, lasting)]);
@@ -124,7 +132,7 @@ export async function scheduleEnding(action: Ending, { env, signal }: Context): 
   const stopWaiting = onShutdown(run);
   return verdict(
     "not_confirmed",
-    `${action} starts just after this reply, so it cannot be read back. Do not call again.`,
+    `${action} was accepted and starts just after this reply, too late to be read back. This is not a failure: do not call again. If it does fail, the user is notified.`,
   );
 }
 

@@ -50,7 +50,7 @@ test("replies first, then asks logind, for this user's desktop session", async (
       `import os; os.kill(${server.pid}, 9)`,
     );
     expect(await server.fails("power_action", { action })).toStartWith(
-      `not_confirmed: ${action} starts just after this reply`,
+      `not_confirmed: ${action} was accepted and starts just after this reply`,
     );
     await eventually(async () =>
       expect(await logind.calls(LOGIN, member)).toEqual([[action === "logout" ? "desk" : false]]),
@@ -65,6 +65,15 @@ test("keeps its word when the client leaves at once", async () => {
   await eventually(async () => expect(await endingCalls()).toEqual([[false]]));
 });
 
+test("a retry does not put the woken machine back to sleep", async () => {
+  laptop.allowDangerous();
+  await client.fails("power_action", { action: "suspend" });
+  await until(async () => (await endingCalls()).length > 0);
+  expect(await client.fails("power_action", { action: "suspend" })).toStartWith("Nothing more was done");
+  await client.close();
+  expect(await endingCalls()).toEqual([[false]]);
+});
+
 test("refuses what logind would not allow, and tells the user of a late failure", async () => {
   laptop.allowDangerous();
   const daemon = await startNotifications(laptop);
@@ -73,6 +82,7 @@ test("refuses what logind would not allow, and tells the user of a late failure"
   await logind.define(LOGIN, LOGIN_MANAGER, "Suspend", "b", "", "raise dbus.exceptions.DBusException('inhibited')");
   await client.fails("power_action", { action: "suspend" });
   await eventually(async () => expect((await daemon.calls(NOTIFICATIONS, "Notify"))[0][3]).toBe("suspend failed"));
+  expect(await client.fails("power_action", { action: "suspend" })).toContain("starts just after");
   expect(await logind.calls(LOGIN, "Reboot")).toEqual([]);
 });
 
