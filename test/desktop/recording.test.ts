@@ -83,7 +83,7 @@ describe("a still screen", () => {
       await until(() => recordersOf(path).length === 0);
       // More than the first fragment: the last one was written too.
       expect((await playVideo(path)).frames).toBeGreaterThan(120);
-      if (ending !== "SIGKILL") await until(() => !existsSync(path.replace(/mp4$/, "log")));
+      await until(() => !existsSync(path.replace(/mp4$/, "log")));
       return path;
     });
     expect(new Set(await Promise.all(endings)).size).toBe(4);

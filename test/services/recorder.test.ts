@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, test } from "bun:test";
-import { readdirSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { readdirSync, renameSync, statSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { inspectVideo } from "../../src/screen/recording/video-file";
@@ -56,6 +56,14 @@ test("says so when the sound that was asked for never came", async () => {
   laptop.script("wf-recorder", `exec ${REAL} "$@"`);
   await record({ audio: true, duration_seconds: 1 });
   expect(await client.fails("stop_recording")).toMatch(/No sound reached it|no frames/);
+});
+
+test("does not call a file that was moved meanwhile empty", async () => {
+  laptop.script("wf-recorder", `exec ${REAL} "$@"`);
+  const moved = join(laptop.home, "moved.mp4");
+  renameSync(videoPath(await client.ok("start_recording")), moved);
+  expect(await client.fails("stop_recording")).toContain("was moved or cannot be read");
+  expect((await playVideo(moved)).frames).toBeGreaterThan(0);
 });
 
 test.each(["scale 2", "mode --custom 400x300@60Hz"])(

@@ -1,6 +1,6 @@
 import { existsSync, rmSync } from "node:fs";
 import { within } from "../../base/deadline";
-import { Failure, quoted } from "../../base/failure";
+import { Failure, messageOf, quoted } from "../../base/failure";
 import { type Result, verdict } from "../../base/reply";
 import { Semaphore } from "../../base/semaphore";
 import { onShutdown } from "../../base/shutdown";
@@ -9,6 +9,7 @@ import type { Connection } from "../../wayland/connection";
 import { currentOutputs } from "../../wayland/outputs";
 import { frame } from "./framing";
 import { Recorder, recorderProblem } from "./recorder";
+import { inspectVideo } from "./video-file";
 
 export interface RecordingRequest {
   output?: string;
@@ -122,11 +123,15 @@ function follow(recorder: Recorder, seconds: number, audio: boolean): Recording 
     };
     recording.ending = ending;
     const expected = Math.min(seconds, (performance.now() - began) / 1000);
-    const file = await recorder.finish().finally(stopWaiting);
+    const lastWords = await recorder.finish().finally(stopWaiting);
+    const file = await inspectVideo(recorder.path).catch(messageOf);
+    if (typeof file === "string") {
+      return { text: `it ended ${ending.cause}, but its file was moved or cannot be read: ${file}`, isError: true };
+    }
     if (file.seconds <= 0) {
       rmSync(recorder.path, { force: true });
       return {
-        text: `it ended ${ending.cause} with no frames, so no file was kept. Log: ${quoted(file.lastWords, 400)}`,
+        text: `it ended ${ending.cause} with no frames, so no file was kept. Log: ${quoted(lastWords, 400)}`,
         isError: true,
       };
     }

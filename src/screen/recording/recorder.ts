@@ -6,7 +6,6 @@ import { Failure, messageOf, quoted } from "../../base/failure";
 import { type Environment, findProgram } from "../../base/program";
 import { createVideo } from "./destination";
 import { FRAMES_PER_SECOND, type Framing, UNDER_WAY, videoFilter } from "./framing";
-import { inspectVideo, type VideoFacts } from "./video-file";
 
 export interface RecorderPlan {
   env: Environment;
@@ -54,6 +53,8 @@ function commandLine({ framing, seconds, audio }: RecorderPlan, codec: string): 
 export class Recorder {
   private readonly process: Subprocess;
   private readonly log: string;
+  /** Removes the log once its input closes, which happens even if we are killed. */
+  private readonly sweeper: Subprocess<"pipe">;
   readonly path: string;
 
   /** Resolves once the encoder has taken the first frames. */
@@ -63,7 +64,7 @@ export class Recorder {
       await recorder.underWay(signal);
       return recorder;
     } catch (error) {
-      const { lastWords } = await recorder.finish();
+      const lastWords = await recorder.finish();
       rmSync(recorder.path, { force: true });
       signal.throwIfAborted();
       if (others.length > 0 && lastWords.includes("find the given codec")) return Recorder.start(plan, signal, others);
@@ -76,6 +77,11 @@ export class Recorder {
     this.path = video.path;
     this.log = video.path.replace(/mp4$/, "log");
     const log = openSync(this.log, "w");
+    this.sweeper = Bun.spawn(["/bin/sh", "-c", 'read -r _; exec rm -f -- "$0"', this.log], {
+      env: plan.env,
+      stdio: ["pipe", "ignore", "ignore"],
+      detached: true,
+    });
     // In its own session, since a signal meant for our terminal would kill it with the last fragment unwritten.
     this.process = Bun.spawn(commandLine(plan, codec), {
       env: plan.env,
@@ -102,16 +108,16 @@ export class Recorder {
     }
   }
 
-  /** Stops it, waits for it and checks what it wrote. */
-  async finish(): Promise<VideoFacts & { lastWords: string }> {
+  /** Stops it and waits for it. Resolves with its last words. */
+  async finish(): Promise<string> {
     this.process.kill("SIGINT");
     await this.exited;
     const log = await Bun.file(this.log)
       .slice(-400)
       .text()
       .catch(() => "");
-    rmSync(this.log, { force: true });
-    const facts = await inspectVideo(this.path).catch(() => ({ seconds: 0, bytes: 0, hasAudio: false }));
-    return { ...facts, lastWords: log.trim().split("\n").slice(-2).join(" ") };
+    this.sweeper.stdin.end();
+    await this.sweeper.exited;
+    return log.trim().split("\n").slice(-2).join(" ");
   }
 }
