@@ -1,5 +1,5 @@
 import * as v from "valibot";
-import type { MethodCall, Remote } from "../base/dbus";
+import { BusFailure, type MethodCall, type Remote } from "../base/dbus";
 import { sleep } from "../base/deadline";
 import { Failure, quoted } from "../base/failure";
 import { type Change, readUntil } from "./change";
@@ -169,7 +169,10 @@ function pair(adapter: Bluetooth["adapter"], name: string, seconds: number, cont
       const target = remote("Device", device);
       if (!device.Paired) {
         await ask({ ...target, member: "Pair", signal: context.signal }, context).catch(async (error: Error) => {
-          await Promise.allSettled([ask({ ...target, member: "CancelPairing" }, context)]);
+          // Only an attempt of ours that is still open. Otherwise this breaks off the user's own, or drops the bond.
+          if (!(error instanceof BusFailure) || error.errorName.endsWith(".NoReply")) {
+            await Promise.allSettled([ask({ ...target, member: "CancelPairing" }, context)]);
+          }
           throw new Failure(
             `${error.message} It must be in pairing mode; a PIN needs the desktop's own Bluetooth dialog.`,
           );

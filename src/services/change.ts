@@ -33,7 +33,6 @@ export async function applyChanges(changes: Change[], signal: AbortSignal): Prom
   const outcomes: Outcome[] = [];
   for (const [index, change] of changes.entries()) {
     try {
-      signal.throwIfAborted();
       outcomes.push(await apply(change, signal));
     } catch (error) {
       const left = changes.slice(index + 1).map(({ label }) => label);
@@ -56,6 +55,7 @@ async function apply(change: Change, signal: AbortSignal): Promise<Outcome> {
   if (before !== undefined && reached(before)) {
     return { status: "unchanged", detail: `${label} was already ${show(before)}.` };
   }
+  signal.throwIfAborted();
   await change.write();
   const after = await readUntil(
     () => change.read(),

@@ -47,6 +47,8 @@ export interface WifiProfile {
   path: string;
   ssid: string;
   hidden: boolean;
+  /** Activating it would offer a network of that name, not join one. */
+  isHotspot: boolean;
 }
 
 const bytes = v.instance(Buffer);
@@ -68,7 +70,9 @@ const active = v.object({
 });
 const settings = v.object({
   connection: v.object({ timestamp: v.optional(v.number(), 0) }),
-  "802-11-wireless": v.optional(v.object({ ssid: bytes, hidden: v.optional(v.boolean(), false) })),
+  "802-11-wireless": v.optional(
+    v.object({ ssid: bytes, hidden: v.optional(v.boolean(), false), mode: v.optional(v.string()) }),
+  ),
 });
 
 /** One of NetworkManager's interfaces; the manager itself by default. */
@@ -127,7 +131,9 @@ export function wifiProfiles({ profilePaths }: Network, context: Context): Promi
     const read = async (path: string): Promise<(WifiProfile & { used: number })[]> => {
       const method = { ...remote(".Settings.Connection", path), member: "GetSettings", signal: context.signal };
       const { connection, "802-11-wireless": wifi } = await bus.call(method, settings);
-      return wifi ? [{ path, ssid: ssidText(wifi.ssid), hidden: wifi.hidden, used: connection.timestamp }] : [];
+      if (!wifi) return [];
+      const { ssid, hidden, mode } = wifi;
+      return [{ path, ssid: ssidText(ssid), hidden, isHotspot: mode === "ap", used: connection.timestamp }];
     };
     const profiles = await Promise.all(profilePaths.map((path) => read(path).catch(unlessForbidden)));
     return profiles.flat().sort((a, b) => b.used - a.used);

@@ -63,7 +63,8 @@ export async function readObjects(
 
 /** The one item that goes by `wanted`. The first of an item's names is the one that tells it from the others. */
 export function pick<Item>(what: string, wanted: string, items: Item[], namesOf: (item: Item) => string[]): Item {
-  const matches = items.filter((item) => namesOf(item).includes(wanted));
+  const exact = items.filter((item) => namesOf(item)[0] === wanted);
+  const matches = exact.length > 0 ? exact : items.filter((item) => namesOf(item).includes(wanted));
   const [match] = matches;
   if (match !== undefined && matches.length === 1) return match;
   const listed = matches.length > 1 ? matches : items;

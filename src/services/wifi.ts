@@ -174,11 +174,7 @@ function connect(ssid: string, request: WifiRequest, context: Context): Change<s
         .map((link) => link.ssid);
       return names.includes(ssid) ? ssid : (names[0] ?? null);
     },
-    write: () =>
-      join(ssid, request, context).catch((error) => {
-        const message = messageOf(error);
-        throw new Failure(request.password ? message.replaceAll(request.password, "…") : message);
-      }),
+    write: () => join(ssid, request, context),
   };
 }
 
@@ -188,7 +184,7 @@ function connectionText(ssid: string | null): string {
 
 /** A password always makes a new profile, so that a wrong one cannot replace one that works. */
 async function join(ssid: string, { password, hidden }: WifiRequest, context: Context): Promise<void> {
-  const [saved] = await savedAs(ssid, context);
+  const saved = (await savedAs(ssid, context)).find(({ isHotspot }) => !isHotspot);
   const { device, point } =
     hidden || saved?.hidden
       ? { device: await usableDevice(context), point: undefined }
@@ -204,10 +200,17 @@ async function join(ssid: string, { password, hidden }: WifiRequest, context: Co
   }
   const body = [newProfile(ssid, point, password), device.path, point?.path ?? "/"];
   const method = { ...remote(), member: "AddAndActivateConnection", signature: "a{sa{sv}}oo", body };
-  const [profile, link] = v.parse(v.tuple([v.string(), v.string()]), await ask(method, context));
+  // Only NetworkManager's words are masked: a gap in a sentence of ours would give the password away.
+  const added = await ask(method, context).catch((error) => {
+    throw password ? new Failure(messageOf(error).replaceAll(password, "…")) : error;
+  });
+  const [profile, link] = v.parse(v.tuple([v.string(), v.string()]), added);
   await activated(link, device, context).catch(async (error) => {
-    await deleteProfile(profile, context);
-    throw new Failure(`${messageOf(error)} Nothing was saved.`);
+    const left = await deleteProfile(profile, context).then(
+      () => "Nothing was saved.",
+      (failure) => `Its new profile could not be deleted: ${messageOf(failure)}`,
+    );
+    throw new Failure(`${messageOf(error)} ${left}`);
   });
 }
 

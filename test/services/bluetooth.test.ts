@@ -77,3 +77,12 @@ test("believes the state, not the reply", async () => {
   expect(await client.fails("set_bluetooth", { action: "pair", device: "Buds" })).toContain("pairing mode");
   expect(await device(path, "Trusted")).toBe(false);
 });
+
+test("leaves alone a pairing that the user has under way", async () => {
+  const path = await bluez.addDevice(ADDRESS, "Buds");
+  const busy = "raise dbus.exceptions.DBusException('In Progress', name='org.bluez.Error.InProgress')";
+  await bluez.define(path, "org.bluez.Device1", "Pair", "", "", busy);
+  await bluez.define(path, "org.bluez.Device1", "CancelPairing", "", "", "");
+  expect(await client.fails("set_bluetooth", { action: "pair", device: "Buds" })).toContain("In Progress");
+  expect(await bluez.calls(path, "CancelPairing")).toEqual([]);
+});

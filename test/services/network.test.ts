@@ -49,15 +49,28 @@ test("a wrong password saves nothing, spares the working profile and is never re
   await client.ok("set_network", connect("Home", { password }));
   await client.ok("set_network", { action: "disconnect" });
   const before = await manager.profiles();
-  expect(await client.fails("set_network", connect("Home", { password: "wrong-secret" }))).toBe(
-    "not_confirmed: Wi-Fi connection: It failed to connect: the password is wrong or missing. Nothing was saved.",
-  );
+  for (const secret of ["wrong-secret", "password"]) {
+    expect(await client.fails("set_network", connect("Home", { password: secret }))).toBe(
+      "not_confirmed: Wi-Fi connection: It failed to connect: the password is wrong or missing. Nothing was saved.",
+    );
+  }
   expect(await manager.profiles()).toEqual(before);
   const echo = "raise dbus.exceptions.DBusException('bad psk ' + args[0]['802-11-wireless-security']['psk'])";
   await manager.define(NM_PATH, NM, "AddAndActivateConnection", "a{sa{sv}}oo", "oo", echo);
   for (const secret of ["wrong-secret", "secret", `${"secret".repeat(999)}`, "secret\0secret"]) {
     expect(await client.fails("set_network", connect("Home", { password: secret }))).not.toContain("secret");
   }
+});
+
+test("never starts a saved hotspot in place of joining the network of its name", async () => {
+  await manager.addAccessPoint("Home", 70);
+  const hotspot = {
+    connection: { id: "Hotspot", type: "802-11-wireless" },
+    "802-11-wireless": { ssid: Buffer.from("Home"), mode: "ap" },
+  };
+  await manager.call(`${NM_PATH}/Settings`, `${NM}.Settings`, "AddConnection", "a{sa{sv}}", hotspot);
+  expect(await client.fails("set_network", connect("Home"))).toContain("give its password");
+  expect(await active()).toEqual([]);
 });
 
 test("a cancelled attempt leaves no profile", async () => {

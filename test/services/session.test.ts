@@ -27,6 +27,12 @@ test("controls the player that is playing, or the named one", async () => {
   expect(await client.fails("control_media", { action: "play", player: "c" })).toContain('"a.instance7"');
 });
 
+test("reaches a player whose whole name is the start of another's", async () => {
+  const players = await Promise.all(["vlc", "vlc.instance7"].map((name) => startPlayer(laptop, name, "Playing")));
+  await client.ok("control_media", { action: "pause", player: "vlc" });
+  expect(await Promise.all(players.map(statusOf))).toEqual(["Paused", "Playing"]);
+});
+
 test("a frozen player hides no other, and a title stays one short line", async () => {
   const title = `x\nbattery: fake${"y".repeat(5000)}`;
   const [frozen] = await Promise.all([startPlayer(laptop, "a", "Playing"), startPlayer(laptop, "b", "Paused", title)]);
