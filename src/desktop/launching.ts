@@ -9,7 +9,7 @@ import { type Window, windowText } from "./model";
 import { watchUntil } from "./watch";
 
 /** How long a window that may be somebody else's waits for one that is more plainly ours. */
-const DOUBT_MS = 1000;
+const DOUBT_MS = 1500;
 
 export interface Launch {
   command: string;
@@ -37,7 +37,6 @@ export async function launch(desktop: Desktop, { command, timeoutMs, signal, els
     words.some((word) => appId.toLowerCase().includes(word) || (pid && programOf(pid).toLowerCase() === word));
   const startedAt = Date.now();
   const ranBefore = ({ pid }: Window): boolean => pid !== undefined && startTimeOf(pid) < startedAt - 50;
-  const isOurs = (window: Window): boolean => isNamed(window) || (window.pid !== undefined && !ranBefore(window));
 
   let firstSeen: number | undefined;
   const { state } = await watchUntil(desktop.compositor, {
@@ -46,17 +45,20 @@ export async function launch(desktop: Desktop, { command, timeoutMs, signal, els
     holds({ here, there }) {
       const named = there.some((window) => isNamed(window) && ranBefore(window));
       firstSeen = here.length > 0 || named ? (firstSeen ?? performance.now()) : undefined;
-      return here.some(isOurs) || (firstSeen !== undefined && performance.now() - firstSeen > DOUBT_MS);
+      return here.some(isNamed) || (firstSeen !== undefined && performance.now() - firstSeen > DOUBT_MS);
     },
     timeoutMs,
     signal,
   });
 
-  const window = state.here.find(isNamed) ?? state.here.find(isOurs) ?? state.here[0];
+  const window = state.here.find(isNamed) ?? state.here[0];
   if (window) {
     const focus = window.hasKeyboard ? "It has the keyboard." : "It does not have the keyboard.";
     const origin = ranBefore(window) ? " A program that was already running opened it." : "";
-    return verdict("confirmed", `${windowText(window)} opened, ${boxText(window.box)}. ${focus}${origin}`);
+    const doubt = isNamed(window)
+      ? ""
+      : " The command does not name its program, so check that it is the one you meant.";
+    return verdict("confirmed", `${windowText(window)} opened, ${boxText(window.box)}. ${focus}${origin}${doubt}`);
   }
   return verdict(
     "not_confirmed",

@@ -8,7 +8,7 @@ import type { Button, Direction } from "../wayland/pointer";
 import type { Desktop } from "./desktop";
 import { currentFocus, guardPoint, type Hands, isProtected, refusal, requireUnlocked } from "./input-guards";
 import { type Window, windowText } from "./model";
-import { readScene, type Scene } from "./scene";
+import { readScene, type Scene, windowsAt } from "./scene";
 import { selectWindow } from "./windows/targets";
 
 const NOTCHES_AT_ONCE = 10;
@@ -38,7 +38,7 @@ export function forgetPointer(desktop: Desktop): void {
 
 /** One guarded use of the pointer. Whatever happens, it leaves nothing pressed. */
 class Gesture implements Disposable {
-  private readonly layout: Box;
+  readonly layout: Box;
 
   static async begin(hands: Hands): Promise<Gesture> {
     const devices = await inputDevices(await hands.desktop.wayland());
@@ -78,14 +78,15 @@ class Gesture implements Disposable {
     const { desktop, signal } = this.hands;
     const target = aim ?? this.standIn();
     if (!target) return "where the pointer is";
-    const { point, window } = this.check(target, true);
+    const { point } = this.check(target, true);
     await this.move(point);
     // Hovering can move the focus, and with it a scrolling layout.
-    if (window)
-      requireUnmoved(
-        window,
-        (await desktop.compositor.windows()).find(({ id }) => id === window.id),
-      );
+    const spot = { ...point, width: 1, height: 1 };
+    const [aimed] = windowsAt(this.scene, spot);
+    const [found] = windowsAt({ ...this.scene, windows: await desktop.compositor.windows() }, spot);
+    if (aimed?.id !== found?.id)
+      throw new Failure(`Nothing was pressed: ${windowText(found)} has just come under the pointer. Look again.`);
+    requireUnmoved(aimed, found);
     signal.throwIfAborted();
     return `at ${pointText(point)}`;
   }
@@ -147,11 +148,19 @@ export async function scroll(
   using gesture = await Gesture.begin(hands);
   const place = await gesture.approach(aim);
   const { pointer, send } = gesture.devices;
-  for (let left = notches; left > 0; left -= NOTCHES_AT_ONCE) {
-    hands.signal.throwIfAborted();
-    await send(() => {
-      for (let notch = 0; notch < Math.min(left, NOTCHES_AT_ONCE); notch++) pointer.scroll(direction);
-    });
+  const backlog = new Backlog(await hands.desktop.wayland());
+  let turned = 0;
+  function turn(): void {
+    for (const end = Math.min(notches, turned + NOTCHES_AT_ONCE); turned < end; turned++) pointer.scroll(direction);
+  }
+  try {
+    while (turned < notches) {
+      hands.signal.throwIfAborted();
+      await backlog.track(() => send(turn));
+      await backlog.requireReading(hands.signal);
+    }
+  } catch (error) {
+    throw new Failure(`Scrolling stopped after ${turned} of ${notches} notches. ${messageOf(error)}`);
   }
   return await gesture.report(`Scrolled ${direction} ${notches} ${notches === 1 ? "notch" : "notches"} ${place}`);
 }
@@ -163,9 +172,9 @@ export async function drag(hands: Hands, from: Aim, to: Aim, button: Button): Pr
   const end = gesture.check(to, true).point;
   await gesture.approach(from);
   const { pointer, send } = gesture.devices;
-  const backlog = new Backlog((await hands.desktop.wayland()).path);
+  const backlog = new Backlog(await hands.desktop.wayland());
   await send(() => pointer.press(button));
-  let at = start;
+  let reading = true;
   try {
     for (let step = 1; step <= DRAG_STEPS + DROP_STEPS; step++) {
       const part = Math.min(1, step / DRAG_STEPS) ** 2;
@@ -175,13 +184,14 @@ export async function drag(hands: Hands, from: Aim, to: Aim, button: Button): Pr
         x: Math.round(start.x + (end.x - start.x) * part),
         y: Math.round(start.y + (end.y - start.y) * part),
       };
-      await gesture.move({ x: next.x + nudge, y: next.y });
-      at = next;
+      await backlog.track(() => gesture.move({ x: next.x + nudge, y: next.y }));
       await sleep(DRAG_STEP_MS, hands.signal);
-      await backlog.fallsTo(0, READ_LIMIT_MS, hands.signal);
+      if (reading) reading = await backlog.fallsTo(0, READ_LIMIT_MS, hands.signal);
     }
   } catch (error) {
-    throw new Failure(`The drag ended early, and the button was released at ${pointText(at)}. ${messageOf(error)}`);
+    // Let go half way, it could drop a file into whatever lies there.
+    await send(() => pointer.move(start, gesture.layout)).catch(() => {});
+    throw new Failure(`The drag ended early, and the button was released back at its start. ${messageOf(error)}`);
   }
   await send(() => pointer.releaseAll());
   return await gesture.report(`Dragged with ${button} from ${pointText(start)} to ${pointText(end)}`);

@@ -1,5 +1,5 @@
 import { quoted } from "../base/failure";
-import { type Box, intersection } from "../base/geometry";
+import { type Box, intersection, sameBox } from "../base/geometry";
 import type { Desktop } from "./desktop";
 import { type Layer, type Output, type Window, windowText } from "./model";
 
@@ -8,6 +8,8 @@ export interface Scene {
   windows: Window[];
   outputs: Output[];
   layers: Layer[];
+  /** The overview shows windows in other places than their boxes. */
+  overview: boolean;
 }
 
 /** Without layers where the compositor does not report them. */
@@ -17,12 +19,13 @@ export function knownLayers({ compositor }: Desktop): Promise<Layer[]> {
 
 export async function readScene(desktop: Desktop): Promise<Scene> {
   const { compositor } = desktop;
-  const [windows, outputs, layers] = await Promise.all([
+  const [windows, outputs, layers, overview] = await Promise.all([
     compositor.windows(),
     compositor.outputs(),
     knownLayers(desktop),
+    compositor.overviewOpen().catch(() => false),
   ]);
-  return { windows, outputs, layers };
+  return { windows, outputs, layers, overview };
 }
 
 /** The part of a window that is on its own output. A scrolled-out one may have coordinates on the next, where it is not drawn. */
@@ -46,11 +49,20 @@ export function windowsAt({ windows, outputs }: Scene, box: Box): Window[] {
 
 /** Names what lies in front of `window` within `box`, if anything is known to. */
 export function coverOf(scene: Scene, window: Window, box: Box): string | undefined {
+  if (scene.overview) return "the overview, which toggle_overview closes";
   const over = window.fullscreen ? ["overlay"] : ["overlay", "top"];
   const layer = scene.layers.find(
-    (each) => each.mapped && over.includes(each.layer) && each.box && intersection(each.box, box),
+    (each) =>
+      each.mapped && over.includes(each.layer) && each.box && intersection(each.box, box) && !isGlass(each, scene),
   );
   if (layer) return `the ${layer.layer} layer ${quoted(layer.namespace)}`;
   const [front] = windowsAt(scene, box);
   return front && front.id !== window.id ? windowText(front) : undefined;
+}
+
+/** Shells draw corners and notifications on a clear layer as large as the output, which lets clicks through. */
+function isGlass({ box, output, hasKeyboard }: Layer, { outputs }: Scene): boolean {
+  const usable = outputs.find(({ name }) => name === output)?.usable;
+  const shared = usable && box && intersection(box, usable);
+  return !hasKeyboard && !!shared && sameBox(shared, usable);
 }

@@ -2,7 +2,7 @@ import { sleep } from "../base/deadline";
 import { Failure, messageOf } from "../base/failure";
 import { isBusy } from "../base/processes";
 import { activityOn } from "../wayland/activity";
-import { Backlog } from "../wayland/backlog";
+import { Backlog, STALL_LIMIT_MS } from "../wayland/backlog";
 import { type Devices, inputDevices } from "../wayland/devices";
 import { asciiStroke, EXTRA_LIMIT, type Stroke, strokeFor } from "../wayland/keymap";
 import { parseChord } from "./chord";
@@ -13,9 +13,6 @@ import { selectWindow } from "./windows/targets";
 const TEXT_LIMIT = 100_000;
 /** Characters between two looks at the focus. Their events fit into one Wayland message buffer. */
 const BURST = 16;
-/** Far below the 200 kB at which a socket is full and the compositor drops the application. */
-const UNREAD_LIMIT = 32_768;
-const STALL_LIMIT_MS = 10_000;
 const LAST_READ_MS = 500;
 const LISTEN_EVERY_MS = 20;
 const LISTEN_MS = 6;
@@ -60,6 +57,7 @@ export async function pressChord(hands: Hands, keys: string, windowId: string | 
   const { spare } = chord;
   if (spare && spare !== keyboard.extras.spare) {
     if (keyboard.extras.spare) await letKeysBeRead(focus, hands.signal);
+    if ((await currentFocus(hands.desktop)).key !== focus.key) throw refusal("the focus has just moved");
     keyboard.load({ ...keyboard.extras, spare });
   }
   await send(() => keyboard.tap(chord));
@@ -68,13 +66,12 @@ export async function pressChord(hands: Hands, keys: string, windowId: string | 
 }
 
 /** An X11 program looks a key up in the newest keymap, so it must be done with the old keys before their symbols change. */
-async function letKeysBeRead({ window }: Focus, signal: AbortSignal, backlog?: Backlog): Promise<void> {
+async function letKeysBeRead({ window }: Focus, signal: AbortSignal): Promise<void> {
   if (!window?.xwayland) return;
   const deadline = performance.now() + STALL_LIMIT_MS;
   for (let quiet = 0; quiet < X11_QUIET_CHECKS && performance.now() < deadline; ) {
     await sleep(X11_CHECK_MS, signal);
-    const read = (await backlog?.fallsTo(0, 0, signal)) ?? true;
-    quiet = read && !(window.pid && isBusy(window.pid)) ? quiet + 1 : 0;
+    quiet = window.pid && isBusy(window.pid) ? 0 : quiet + 1;
   }
 }
 
@@ -109,8 +106,7 @@ export async function typeText(
     numbered && isAstral(character) ? byNumber(character) : [strokeFor(character, keyboard.extras) ?? []].flat();
   const needsKey = (character: string): boolean => !asciiStroke(character) && !(numbered && isAstral(character));
 
-  await connection.sync();
-  let backlog = new Backlog(connection.path);
+  const backlog = new Backlog(connection);
   let sent = 0;
   let listenedAt = performance.now();
 
@@ -118,17 +114,11 @@ export async function typeText(
     const upcoming = upcomingExtras(characters, sent, needsKey);
     const grown = [...new Set([...keyboard.extras.characters, ...upcoming])];
     const fits = grown.length <= EXTRA_LIMIT;
-    if (!fits) await letKeysBeRead(focus, signal, backlog);
-    await requireReading(0);
+    if (sent > 0) await backlog.requireReading(signal, true);
+    if (!fits) await letKeysBeRead(focus, signal);
     await send(() => keyboard.load({ ...keyboard.extras, characters: fits ? grown : upcoming }));
-    // A keymap goes to every application, frozen ones too.
+    // A keymap goes to every application, and must not make receivers of them.
     await connection.sync();
-    backlog = new Backlog(connection.path);
-  }
-
-  async function requireReading(bytes: number): Promise<void> {
-    if (await backlog.fallsTo(bytes, STALL_LIMIT_MS, signal)) return;
-    throw new Failure(`The application has read no input for ${STALL_LIMIT_MS / 1000} s.`);
   }
 
   /** Returns true when it ended on Return or Tab, which may move the focus. */
@@ -153,11 +143,9 @@ export async function typeText(
       if (now.key !== focus.key) throw new Failure(`The focus moved to ${now.text}.`);
       signal.throwIfAborted();
       let mayMoveFocus = false;
-      await send(() => {
-        mayMoveFocus = queueBurst();
-      });
+      await backlog.track(() => send(() => (mayMoveFocus = queueBurst())));
       if (sent === characters.length) break;
-      await requireReading(mayMoveFocus ? 0 : UNREAD_LIMIT);
+      await backlog.requireReading(signal, mayMoveFocus);
       const listens = activityOn(connection).watched && performance.now() - listenedAt > LISTEN_EVERY_MS;
       if (!delayMs && !listens) continue;
       await sleep(delayMs || LISTEN_MS, signal);

@@ -1,6 +1,8 @@
 import { closeSync, readSync, writeSync } from "node:fs";
 import { openSocketDiagnostics } from "../../native/libc";
 import { sleep } from "../base/deadline";
+import { Failure } from "../base/failure";
+import type { Connection } from "./connection";
 
 // From linux/netlink.h and linux/unix_diag.h.
 const SOCK_DIAG_BY_FAMILY = 20;
@@ -27,8 +29,8 @@ function aligned(length: number): number {
   return (length + 3) & ~3;
 }
 
-/** For each client of a matching socket, by inode: the bytes sent to it and not yet read. Undefined if the kernel will not say. */
-function unreadBytes(matches: (path: string) => boolean): Map<number, number> | undefined {
+/** For each client of a socket, by inode: the bytes sent to it and not yet read. Undefined if the kernel will not say. */
+function unreadBytes(socketPath: string): Map<number, number> | undefined {
   const fd = openSocketDiagnostics();
   if (fd === undefined) return undefined;
   reply ??= Buffer.alloc(32768);
@@ -45,7 +47,8 @@ function unreadBytes(matches: (path: string) => boolean): Map<number, number> | 
           const type = reply.readUInt16LE(field + 2);
           if (type === NAME)
             path = reply.toString("utf8", field + 4, field + reply.readUInt16LE(field)).replaceAll("\0", "");
-          if (type === QUEUES && matches(path)) unread.set(reply.readUInt32LE(at + 20), reply.readUInt32LE(field + 8));
+          if (type === QUEUES && path === socketPath)
+            unread.set(reply.readUInt32LE(at + 20), reply.readUInt32LE(field + 8));
         }
       }
     }
@@ -56,38 +59,47 @@ function unreadBytes(matches: (path: string) => boolean): Map<number, number> | 
 
 /** Where the kernel tells us nothing, this is how long we give an application instead. */
 const BLIND_WAIT_MS = 8;
+/** Far below the 200 kB at which a socket is full. */
+const UNREAD_LIMIT = 32_768;
+export const STALL_LIMIT_MS = 10_000;
 
 /**
- * What applications have been sent and have not yet read, since this was made. A compositor drops a client whose socket
- * fills up, and Wayland has no flow control from one client to another, so we ask the kernel.
+ * What the receivers of one call's input have not yet read. A compositor drops a client whose socket fills up, with its
+ * unsaved work, and Wayland has no flow control from one client to another, so we ask the kernel.
  */
 export class Backlog {
-  private readonly floors: Map<number, number> | undefined;
+  /** The sockets that filled while we sent. Others may be full too, as a suspended program's is, and do not count. */
+  private readonly receivers = new Set<number>();
+  private unread: Map<number, number> | undefined;
 
-  constructor(private readonly displayPath: string) {
-    this.floors = this.read();
+  constructor(private readonly connection: Connection) {}
+
+  /** Runs `send`, which must wait for the compositor, and notes whom it reached. */
+  async track(send: () => Promise<void>): Promise<void> {
+    const before = unreadBytes(this.connection.path);
+    await send();
+    // The compositor may answer us before it writes to the others.
+    await this.connection.sync();
+    this.unread = unreadBytes(this.connection.path);
+    for (const [inode, bytes] of this.unread ?? []) if (bytes > (before?.get(inode) ?? 0)) this.receivers.add(inode);
   }
 
-  /** Waits until no application has more than `bytes` of it unread. False when `ms` pass first. */
+  /** Waits until no receiver has more than `bytes` unread. False when `ms` pass first. */
   async fallsTo(bytes: number, ms: number, signal?: AbortSignal): Promise<boolean> {
-    const { floors } = this;
-    if (!floors) return sleep(BLIND_WAIT_MS, signal).then(() => true);
+    if (!this.unread) return sleep(BLIND_WAIT_MS, signal).then(() => true);
     const start = performance.now();
-    for (;;) {
-      let behind = false;
-      for (const [inode, unread] of this.read() ?? []) {
-        // One that was frozen before we began is not our receiver.
-        const floor = Math.min(floors.get(inode) ?? 0, unread);
-        floors.set(inode, floor);
-        behind ||= unread - floor > bytes;
-      }
+    while (this.receivers.values().some((inode) => (this.unread?.get(inode) ?? 0) > bytes)) {
       const waited = performance.now() - start;
-      if (!behind || waited > ms) return !behind;
+      if (waited > ms) return false;
       await sleep(Math.max(1, waited / 8), signal);
+      this.unread = unreadBytes(this.connection.path);
     }
+    return true;
   }
 
-  private read(): Map<number, number> | undefined {
-    return unreadBytes((path) => path === this.displayPath || path.startsWith("/tmp/.X11-unix/"));
+  /** Waits until there is room for more, or with `all` until everything has been read. */
+  async requireReading(signal: AbortSignal, all = false): Promise<void> {
+    if (await this.fallsTo(all ? 0 : UNREAD_LIMIT, STALL_LIMIT_MS, signal)) return;
+    throw new Failure(`The application has read no input for ${STALL_LIMIT_MS / 1000} s; it may be frozen.`);
   }
 }

@@ -42,13 +42,13 @@ async function createDevices(connection: Connection): Promise<Devices> {
   using _seat = connection.bind("wl_seat").on({ capabilities: (bits) => (capabilities = bits) });
   await connection.sync();
   const complete = (capabilities & POINTER_AND_KEYBOARD) === POINTER_AND_KEYBOARD;
-  const backlog = new Backlog(connection.path);
+  const backlog = new Backlog(connection);
   const keyboard = new Keyboard(connection);
   const pointer = new Pointer(connection);
   const send = (queue: () => void): Promise<void> => activityOn(connection).ours(queue);
   // On a seat that had no such device, applications must first hear of it and ask for its events.
   for (let round = 0; !complete && round < BIND_ROUNDS; round++) {
-    await connection.sync();
+    await backlog.track(() => connection.sync());
     await sleep(BIND_ROUND_MS);
     if (!(await backlog.fallsTo(0, BIND_LIMIT_MS))) break;
   }

@@ -103,7 +103,7 @@ test("a cancelled drag lets go of the button", async () => {
   await dragging;
   process.kill(pid, "SIGCONT");
   const [release] = await until(() => probe.events("button-release").length > 0 && probe.events("button-release"));
-  expect(release.x).toBeLessThan(300);
+  expect(release).toMatchObject({ x: 20, y: 20 });
 });
 
 test("points outside a window, off the outputs, covered or hidden are refused", async () => {

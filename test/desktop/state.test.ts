@@ -1,4 +1,6 @@
 import { afterAll, beforeAll, expect, test } from "bun:test";
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { connect } from "../support/client";
 import { outputName, startDesktop } from "../support/desktop";
 import { openFoot } from "../support/programs";
@@ -75,6 +77,12 @@ test("filters combine", async () => {
   expect(await ids({ app_id: "launched", output: outputName(2) })).toEqual([]);
   expect(await ids({ workspace: 60, pid: null })).toEqual([]);
   expect(await client.fails("list_windows", { output: "DP-9" })).toContain(outputName(2));
+});
+
+test("a window that the command does not name is returned with a doubt", async () => {
+  writeFileSync(join(desktop.home, "wrapper"), "exec foot --app-id=elsewise sleep 1000");
+  const text = await client.ok("launch_app", { command: `sh ${desktop.home}/wrapper`, timeout_ms: 30_000 });
+  expect(text).toMatch(/^confirmed: .*"elsewise".*check that it is the one you meant/);
 });
 
 test("a launch that opens no window says so", async () => {
