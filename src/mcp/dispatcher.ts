@@ -109,7 +109,7 @@ export class Dispatcher {
   private async guarded(run: Run, tool: Tool, work: () => Reply | Promise<Reply>): Promise<Reply> {
     const { controller } = run;
     controller.signal.throwIfAborted();
-    if (tool.effect === "read") return work();
+    if (tool.effect === "read" || tool.whilePaused) return work();
     if (isPaused()) throw new Failure(`Refused, and nothing was done: ${PAUSED}`);
     const pauseCheck = setInterval(
       () => isPaused() && controller.abort(new Failure(`Stopped: ${PAUSED}`)),

@@ -30,6 +30,7 @@ export const recordingTools: Tool[] = [
     description: "Finish the recording now. Gives its path, length and size.",
     profile: "read-only",
     effect: "change",
+    whilePaused: true,
     input: {},
     run: async () => (await import("../screen/recording")).stopRecording(),
   }),

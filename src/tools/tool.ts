@@ -26,7 +26,7 @@ export interface Step {
 }
 
 /**
- * - `read` changes nothing. It is the only kind that runs while paused.
+ * - `read` changes nothing. It runs while paused too.
  * - `change` alters something other than windows and input.
  * - `control` moves windows or focus, and `input` presses keys or buttons. These take turns, never interleaving.
  */
@@ -39,6 +39,8 @@ export interface ToolDeclaration<Entries extends v.ObjectEntries> {
   profile: Profile;
   effect: Effect;
   destructive?: boolean;
+  /** For a change that only ends something, which a user who has paused would want too. */
+  whilePaused?: boolean;
   /** Plain schemas: the dispatcher drops `null`s, converts numbers and numeric strings, and refuses unknown keys. */
   input: Entries;
   meta?: Record<string, unknown>;

@@ -30,6 +30,7 @@ test("pause stops typing half way, refuses actions, leaves looking alone, and ho
     await using later = await connect(desktop.env);
     expect(await later.fails("clipboard_write", { text: "x" })).toContain("paused");
     expect(await later.fails("launch_app", { command: `${SERVER.join(" ")} resume` })).toContain("paused");
+    expect(await later.fails("stop_recording")).not.toContain("paused");
     expect((await later.call("screenshot")).image).toBeDefined();
   } finally {
     command("resume");

@@ -30,6 +30,7 @@ export async function startDesktop({
   Object.assign(desktop.env, {
     HOME: home,
     LANG: "C.UTF-8",
+    OMARCHY_PATH: join(home, "no-omarchy"),
     DBUS_SYSTEM_BUS_ADDRESS: `unix:path=${home}/no-system-bus`,
   });
   return Object.assign(desktop, { home, [Symbol.asyncDispose]: () => desktop.stop() });
