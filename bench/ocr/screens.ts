@@ -18,20 +18,20 @@ function screensIn(folder) {
     .map((path) => ({ png: readFileSync(`${path}.png`), words: JSON.parse(readFileSync(`${path}.json`, "utf8")) }));
 }
 
-/** Seeds from 1000 up are for measuring only. Tune with others. */
+/** Seeds from 2000 up are for measuring only. Tune with others. */
 export async function screenSets() {
   const scaled = (first, scales) => scales.map((scale, index) => ({ seed: first + index, scale }));
   const gtk = [
-    { seed: 1000 },
-    { seed: 1001, scale: 1.25, theme: "Adwaita:dark", font: "Inter 10" },
-    { seed: 1002, scale: 2, theme: "Adwaita:dark" },
+    { seed: 2000 },
+    { seed: 2001, scale: 1.25, theme: "Adwaita:dark", font: "Inter 10" },
+    { seed: 2002, scale: 2, theme: "Adwaita:dark" },
   ];
-  const uhd = scaled(1010, [1.5, 2]).map((plan) => ({ ...plan, ...UHD }));
+  const uhd = scaled(2010, [1.5, 2]).map((plan) => ({ ...plan, ...UHD }));
   const { BENCH_SCREENS: folder } = process.env;
   return [
     ...(folder ? [{ name: "given screens", screens: screensIn(folder), isGiven: true }] : []),
-    { name: "Chromium", screens: await browserScreens(scaled(1000, [1, 1, 1, 1.25, 1.5, 2])) },
-    { name: "foot", screens: await inTurn(scaled(1000, [1, 1, 1, 1, 1.5, 2]), footScreen) },
+    { name: "Chromium", screens: await browserScreens(scaled(2000, [1, 1, 1, 1.25, 1.5, 2])) },
+    { name: "foot", screens: await inTurn(scaled(2000, [1, 1, 1, 1, 1.5, 2]), footScreen) },
     { name: "GTK", screens: await inTurn(gtk, gtkScreen) },
     { name: "Chromium at 4K", screens: await browserScreens(uhd) },
   ];

@@ -24,23 +24,14 @@ export function inkOf(line: Group, bitmap: Bitmap): Ink {
   for (const word of wordsOf(line, bitmap)) {
     const background = backgroundOf(word, bitmap);
     const level = brightness(background);
-    let [lighter, darker] = [0, 0];
-    for (let y = word.top; y < word.bottom; y++) {
-      for (let at = y * bitmap.width + word.left, end = at + widthOf(word); at < end; at++) {
-        const pixel = pixels[at] ?? 0;
-        if (pixel === background) continue;
-        if (brightness(pixel) > level) lighter = Math.max(lighter, distance(pixel, background));
-        else darker = Math.max(darker, distance(pixel, background));
-      }
-    }
-    const contrast = Math.max(lighter, darker);
+    const { contrast, isLight } = contrastOf(word, background, bitmap);
     const floor = NOISE * contrast;
     const gain = 255 / (0.9 * contrast - floor);
     for (let y = word.top; y < word.bottom; y++) {
       let to = (y - line.top) * width + word.left - line.left;
       for (let at = y * bitmap.width + word.left, end = at + widthOf(word); at < end; at++, to++) {
         const pixel = pixels[at] ?? 0;
-        if (pixel === background || brightness(pixel) > level !== lighter > darker) continue;
+        if (pixel === background || brightness(pixel) > level !== isLight) continue;
         values[to] = Math.max(0, Math.min(255, (distance(pixel, background) - floor) * gain));
       }
     }
@@ -48,6 +39,24 @@ export function inkOf(line: Group, bitmap: Bitmap): Ink {
   const ink = { values, width, height, isPlain: isPlainAround(line, bitmap) };
   eraseUnderlines(ink);
   return ink;
+}
+
+function contrastOf(word: Rect, background: number, bitmap: Bitmap): { contrast: number; isLight: boolean } {
+  const { pixels } = bitmap;
+  const level = brightness(background);
+  let [lighter, darker] = [0, 0];
+  // The rim may lie outside the word's highlight.
+  const rim = Math.min(widthOf(word), heightOf(word)) > 6 ? 1 : 0;
+  for (let y = word.top + rim; y < word.bottom - rim; y++) {
+    for (let at = y * bitmap.width + word.left + rim, end = at + widthOf(word) - 2 * rim; at < end; at++) {
+      const pixel = pixels[at] ?? 0;
+      if (pixel === background) continue;
+      const away = distance(pixel, background);
+      if (brightness(pixel) > level) lighter = Math.max(lighter, away);
+      else darker = Math.max(darker, away);
+    }
+  }
+  return { contrast: Math.max(lighter, darker), isLight: lighter > darker };
 }
 
 function isPlainAround(line: Rect, { pixels, width, height }: Bitmap): boolean {
@@ -114,7 +123,9 @@ function backgroundOf(word: Rect, bitmap: Bitmap): number {
       else if (distance(at(x, y), outer) < 8) likeOuter++;
     }
   }
-  return likeInner > Math.max(2.5 * likeOuter, 0.35 * widthOf(word) * heightOf(word)) ? inner : outer;
+  // A single heavy letter can be mostly ink, but a long word cannot.
+  const lead = widthOf(word) > 2 * heightOf(word) ? 1.7 : 2.5;
+  return likeInner > Math.max(lead * likeOuter, 0.3 * widthOf(word) * heightOf(word)) ? inner : outer;
 }
 
 /** The colour that most often repeats from one pixel to the next, by majority vote. */

@@ -43,6 +43,7 @@ test.each([
   ["a+b (c)", "a+b (c)", "whole"],
   ["打 开 文件", "打开", "similar"],
   ["systemct1", "systemctl", "similar"],
+  ["POF", "PDF", "similar"],
   ["0K", "OK", "similar"],
   ["lnbox", "Inbox", "similar"],
   ["OpenFile", "Open File", "similar"],

@@ -25,7 +25,8 @@ interface Passage {
 /** In heights of the text. */
 const WIDEST_SPACE = 4;
 /** What a character may be read as. Small i is not taken for l: "fail" must not find "fall". */
-const LOOK_ALIKES: Record<string, string> = { l: "I1|!\\]", i: "1|", I: "l", 1: "lI|", o: "0", 0: "Oo", j: "/\\]" };
+const LOOK_ALIKES: Record<string, string> = { l: "I1|!/\\]", i: "1|", 1: "lI|", o: "0", 0: "Oo", j: "/\\]" };
+const CAPITAL_LOOK_ALIKES: Record<string, string> = { I: "l", D: "O" };
 /** In characters. */
 const CONTEXT = 20;
 const LETTER = /[\p{L}\p{N}]/u;
@@ -95,7 +96,7 @@ function withoutAccents(text: string): string {
 function similarPattern(wanted: string): RegExp {
   const choices = [...withoutAccents(wanted).replaceAll(" ", "")].map((character) => {
     const lower = character.toLowerCase();
-    const others = (LOOK_ALIKES[lower] ?? "") + (character === "I" ? LOOK_ALIKES.I : "");
+    const others = (LOOK_ALIKES[lower] ?? "") + (CAPITAL_LOOK_ALIKES[character] ?? "");
     return `[${RegExp.escape(character + lower + character.toUpperCase())}${others}]`;
   });
   return new RegExp(choices.join(" ?"), "gu");

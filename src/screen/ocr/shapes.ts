@@ -26,7 +26,7 @@ function isFrame(outline: Outline, all: Outline[], index: number, bitmap: Bitmap
   if (height > TALLEST_GLYPH || topRule > Math.max(RULE_WIDTH, 1.5 * height)) return true;
   if (height < SHORTEST_FRAME) return false;
   const rule = outline.runs.reduce((longest, run) => Math.max(longest, run.straight), 0);
-  if (height > RULE_HEIGHT && (rule > 2 * height || width < height / 16)) return true;
+  if (height > RULE_HEIGHT && (rule > 2 * height || isUprightRule(outline))) return true;
   if (height <= TALLEST_HIGHLIGHT && outline.runs.some((run) => topsHighlight(run, outline, bitmap))) return true;
   // What is left is as small as a word or a large letter, and is a frame only by what it holds.
   const isUnderlined = outline.runs.every((run) => run.straight < rule / 2 || run.y > outline.top + 0.7 * height);
@@ -50,6 +50,16 @@ function runsAt(outline: Outline, share: number): Run[] {
 function hasSides(outline: Outline, share: number): boolean {
   const runs = runsAt(outline, share);
   return runs.some(({ start }) => start <= outline.left + 1) && runs.some(({ end }) => end >= outline.right - 1);
+}
+
+/** A long thin line, perhaps with a few letters touching it. */
+function isUprightRule(outline: Outline): boolean {
+  const [width, height] = [widthOf(outline), heightOf(outline)];
+  if (width >= height / 5) return false;
+  const thinRows = [0.1, 0.3, 0.5, 0.7, 0.9]
+    .map((share) => runsAt(outline, share))
+    .filter((runs) => (runs.at(-1)?.end ?? 0) - (runs[0]?.start ?? 0) < width / 3);
+  return width < height / 16 || thinRows.length >= 2;
 }
 
 /** Whether a straight edge is the top of a filled block with glyphs in it, as reversed text in a terminal is. */
@@ -87,12 +97,12 @@ function shapesTouching(frame: Outline, { pixels, width }: Bitmap): Outline[] {
   const isEdge = (x: number, y: number): boolean =>
     x > 0 && distance(pixels[y * width + x] ?? 0, pixels[y * width + x - 1] ?? 0) > EDGE_CONTRAST;
   const tall = Math.min(RULE_HEIGHT, Math.max(RULE_WIDTH, 0.8 * heightOf(frame)));
-  // For each column, the row where its latest unbroken edge ends, and whether that edge is a rule.
+  // For each column, the row where its latest unbroken edge ends, and whether a rule has run down it.
   const edgeEnds = new Int32Array(widthOf(frame) + 1);
   const ruled = new Uint8Array(widthOf(frame) + 1);
   function onRule(x: number, { y, start, end: last, straight }: Run): boolean {
     const column = x - frame.left;
-    if (y >= (edgeEnds[column] ?? 0)) {
+    if (!ruled[column] && y >= (edgeEnds[column] ?? 0)) {
       let end = y;
       // The lines of a grid interrupt each other's edges.
       for (let next = y; next < frame.bottom && next <= end + 2 && isEdge(x, y); next++) {

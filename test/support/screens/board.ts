@@ -22,10 +22,14 @@ export async function openBoard(desktop, client, options = ["-o", "font=DejaVu S
     show: (text) => print(`\x1b[H\x1b[2J${text}`),
     /** Rows and columns count from 0. */
     clicks: () => replies(/\[<0;(\d+);(\d+)M/g).map(([column, row]) => ({ row: row - 1, column: column - 1 })),
-    async gridSize() {
-      print("\x1b[18t");
-      const [rows, columns] = await until(() => replies(/\[8;(\d+);(\d+)t/g).at(-1));
-      return { rows, columns };
+    /** In screen units. */
+    async cellSize() {
+      print("\x1b[18t\x1b[14t");
+      const [height, width] = await until(() => replies(/\[4;(\d+);(\d+)t/g).at(-1));
+      const [rows, columns] = replies(/\[8;(\d+);(\d+)t/g).at(-1);
+      // Some versions of foot answer in buffer pixels.
+      const scale = Math.round(width / window.w);
+      return { width: width / scale / columns, height: height / scale / rows };
     },
   };
 }

@@ -30,10 +30,7 @@ export function footScreen({ seed, scale = 1 }) {
     const board = await openBoard(desktop, client, options);
     board.show(output);
     await settle(client);
-    const { rows, columns } = await board.gridSize();
-    // foot draws at the next whole scale, in cells of whole pixels.
-    const cell = (units, count) => Math.floor((units * Math.ceil(scale)) / count) / Math.ceil(scale);
-    const [width, height] = [cell(board.w, columns), cell(board.h, rows)];
+    const { width, height } = await board.cellSize();
     return placed.map(({ text, row, column }) => ({
       text,
       x: board.x + column * width,
