@@ -156,6 +156,8 @@ describe("actions", () => {
     ["hl.dsp.window.kill({})", { effect: "kills-window", windowId: "18000001" }],
     ["dpms off DP-2", { effect: "turns-off-output", output: "DP-2" }],
     ['hl.dsp.dpms("on")', { effect: "turns-off-output", output: undefined }],
+    ['hl.dsp.dpms({monitor={"DP-2"}})', { effect: "turns-off-output", output: undefined }],
+    ['hl.dsp.workspace.toggle_special({"notes"})', { effect: "runs-program" }],
     ["dpms on", { effect: "safe" }],
     ["EXIT", { effect: "quits-session" }],
   ])("%s is judged %j", async (text, judged) => {

@@ -3,6 +3,7 @@ import type { Action, ActionHelp } from "../../desktop/controls";
 import { dispatch, isLua, type Step, speaksLua, stepText } from "./dispatch";
 import { DISPATCHERS } from "./dispatchers";
 import { type LuaCall, type LuaTable, parseLuaCall } from "./lua";
+import { toOutput } from "./model";
 import { type Client, query } from "./replies";
 import type { HyprlandSockets } from "./sockets";
 import { closeStep, killStep } from "./windows";
@@ -72,14 +73,13 @@ async function judge(sockets: HyprlandSockets, sent: Step, clients: Client[]): P
     case "window.kill":
       return judgeEnding(sockets, sent, clients, fields);
     case "dpms":
-      if (fields.action === "on" || fields.action === "enable") return safeIf(true);
-      return { sent, effect: "turns-off-output", output: fields.monitor?.toString() };
+      return judgePower(sockets, sent, fields);
     case "layout":
       return safeIf(typeof first === "string" && SAFE_LAYOUT_MESSAGE.test(first));
     case "focus":
       return safeIf(fields.workspace === undefined || !(await mayRunOnEntry(sockets, String(fields.workspace))));
     case "workspace.toggle_special":
-      return safeIf(!(await mayRunOnEntry(sockets, `special:${first || "special"}`)));
+      return safeIf(typeof first !== "object" && !(await mayRunOnEntry(sockets, `special:${first || "special"}`)));
     case "workspace.move":
       // The output that it leaves may need a new workspace.
       return safeIf(!(await mayRunOnEntry(sockets, undefined)));
@@ -102,4 +102,12 @@ async function judgeEnding(sockets: HyprlandSockets, sent: Step, clients: Client
   const client = clients.find(({ address }) => selector === `address:${address}`);
   if (!client) return { sent, effect };
   return { sent: kills ? killStep(client) : closeStep(`address:${client.address}`), effect, windowId: client.stableId };
+}
+
+async function judgePower(sockets: HyprlandSockets, sent: Step, { action, monitor }: LuaTable): Promise<Judged> {
+  if (action === "on" || action === "enable") return { sent, effect: "safe" };
+  const [monitors] = await query(sockets, "monitors all");
+  // Hyprland takes anything but an output in use to mean all of them.
+  const named = monitors.map(toOutput).find(({ name, enabled }) => name === monitor && enabled);
+  return { sent, effect: "turns-off-output", output: named?.name };
 }
