@@ -22,9 +22,9 @@ function screensIn(folder) {
 export async function screenSets() {
   const scaled = (first, scales) => scales.map((scale, index) => ({ seed: first + index, scale }));
   const gtk = [
-    { seed: 2000 },
-    { seed: 2001, scale: 1.25, theme: "Adwaita:dark", font: "Inter 10" },
-    { seed: 2002, scale: 2, theme: "Adwaita:dark" },
+    { seed: 2100 },
+    { seed: 2101, scale: 1.25, theme: "Adwaita:dark", font: "Inter 10" },
+    { seed: 2102, scale: 2, theme: "Adwaita:dark" },
   ];
   const uhd = scaled(2010, [1.5, 2]).map((plan) => ({ ...plan, ...UHD }));
   const { BENCH_SCREENS: folder } = process.env;

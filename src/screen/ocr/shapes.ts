@@ -55,10 +55,10 @@ function hasSides(outline: Outline, share: number): boolean {
 /** A long thin line, perhaps with a few letters touching it. */
 function isUprightRule(outline: Outline): boolean {
   const [width, height] = [widthOf(outline), heightOf(outline)];
-  if (width >= height / 5) return false;
+  if (width >= height / 3) return false;
   const thinRows = [0.1, 0.3, 0.5, 0.7, 0.9]
     .map((share) => runsAt(outline, share))
-    .filter((runs) => (runs.at(-1)?.end ?? 0) - (runs[0]?.start ?? 0) < width / 3);
+    .filter((runs) => (runs.at(-1)?.end ?? 0) - (runs[0]?.start ?? 0) <= Math.min(3, width / 3));
   return width < height / 16 || thinRows.length >= 2;
 }
 
@@ -133,9 +133,10 @@ function shapesTouching(frame: Outline, { pixels, width }: Bitmap): Outline[] {
     const insets = run ? [run.start - frame.left, frame.right - run.end] : [0];
     return Math.min(...insets) > 1 && Math.max(...insets) <= heightOf(frame) / 2 + 2;
   });
+  const hasCorners = isRounded && !isUprightRule(frame);
   return connect(kept).filter((shape) => {
     const atSide = shape.left <= frame.left + 2 || shape.right >= frame.right - 2;
-    const atCorner = isRounded && atSide && (shape.top <= frame.top + 4 || shape.bottom >= frame.bottom - 4);
+    const atCorner = hasCorners && atSide && (shape.top <= frame.top + 4 || shape.bottom >= frame.bottom - 4);
     return (
       heightOf(shape) > 2 &&
       heightOf(shape) <= TALLEST_GLYPH &&
