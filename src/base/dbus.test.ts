@@ -18,6 +18,20 @@ test("answers many overlapping calls over path and abstract sockets, skipping de
   }
 });
 
+test("sends repeated calls each to its own object with its own body", async () => {
+  await using daemon = await startBus();
+  const bus = await busAt(daemon.address);
+  const common = { ...BUS_DAEMON, repeated: true, timeoutMs: 60_000 };
+  const introspect = { ...common, interface: "org.freedesktop.DBus.Introspectable", member: "Introspect" };
+  const paths = ["/", "/org", "/abc", "/org/freedesktop", "/org/freedesktip", "/org"];
+  const ask = (repeated) => Promise.all(paths.map((path) => bus.call({ ...introspect, path, repeated })));
+  const expected = await ask(false);
+  expect(expected[1]).not.toBe(expected[2]);
+  expect(await ask(true)).toEqual(expected);
+  const owned = (name) => bus.call({ ...common, member: "NameHasOwner", signature: "s", body: [name] });
+  expect(await Promise.all(["org.freedesktop.DBus", "org.freedesktop.DBut"].map(owned))).toEqual([true, false]);
+});
+
 test("keeps a connection, and makes a new one after the bus restarts", async () => {
   const address = abstract();
   const first = await startBus(address);

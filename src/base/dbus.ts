@@ -2,6 +2,7 @@ import { createConnection, type Socket } from "node:net";
 import { unescape as percentDecode } from "node:querystring";
 import type { DBusError, MessageBus } from "dbus-native";
 import * as v from "valibot";
+import { TemplateWriter } from "./dbus-templates";
 import { Failure, messageOf } from "./failure";
 import type { Environment } from "./program";
 
@@ -29,6 +30,8 @@ export interface MethodCall extends Remote, Limits {
   body?: unknown[];
   /** False leaves a service that is not running alone, where the bus would start it. */
   autoStart?: boolean;
+  /** The same is asked of many objects, with a body of strings and numbers that is no secret. */
+  repeated?: boolean;
 }
 
 export const BUS_DAEMON: Remote = {
@@ -69,10 +72,12 @@ export class Bus {
   call(method: MethodCall): Promise<unknown>;
   call<Reply>(method: MethodCall, reply: v.GenericSchema<unknown, Reply>): Promise<Reply>;
   call(method: MethodCall, reply: v.GenericSchema = v.unknown()): Promise<unknown> {
-    const { timeoutMs: timeout = DEFAULT_TIMEOUT_MS, signal, autoStart = true, ...message } = method;
+    const { timeoutMs: timeout = DEFAULT_TIMEOUT_MS, signal, autoStart = true } = method;
+    const { destination, path, member, signature, body, repeated } = method;
+    const flags = autoStart ? 0 : NO_AUTO_START;
+    const message = { destination, path, interface: method.interface, member, signature, body, flags, repeated };
     return new Promise((resolve, reject) => {
-      const flags = autoStart ? 0 : NO_AUTO_START;
-      this.client.invoke({ ...message, flags }, { timeout, signal }, (error, ...values) => {
+      this.client.invoke(message, { timeout, signal }, (error, ...values) => {
         if (error) return reject(signal?.aborted ? signal.reason : failureOf(method, error));
         const parsed = v.safeParse(reply, values.length > 1 ? values : values[0]);
         if (parsed.success) return resolve(parsed.output);
@@ -142,6 +147,7 @@ export function socketsOf(address: string): string[] {
 
 async function connect(address: string, lost: () => void): Promise<Bus> {
   const { createClient } = await import("dbus-native");
+  const { marshall } = await import("dbus-native/lib/message.js");
   let problem = "it names no Unix socket";
   for (const path of socketsOf(address)) {
     const stream = await open(path).catch((error) => {
@@ -157,6 +163,13 @@ async function connect(address: string, lost: () => void): Promise<Bus> {
       stream.destroy();
       throw error;
     });
+    const templates = new TemplateWriter(stream, marshall);
+    const send = client.connection.message;
+    client.connection.message = (message): boolean => {
+      if (!("repeated" in message && message.repeated)) return send(message);
+      templates.send(message);
+      return true;
+    };
     return bus;
   }
   throw new BusFailure(`There is no D-Bus at ${address}: ${problem}.`, NO_BUS);

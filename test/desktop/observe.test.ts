@@ -102,6 +102,25 @@ test("with no tree, gives OCR and says once how to get one; text that has gone i
   await client.ok("close_window", { window_id: foot.id });
 });
 
+test("aims at the part that shows of a control in a dialog taller than its page", async () => {
+  const html = `<div role="dialog" aria-label="Terms" style="position: fixed; top: 0; left: 0">
+    <button style="height: 5000px" onclick="report('tall')">Tall</button></div>`;
+  const page = await openPage(desktop, client, html, TREE);
+  const { x, y } = itemIn(await observed(client, 'button "Tall"'), 'button "Tall"');
+  await client.ok("mouse_click", { x, y });
+  await eventually(() => expect(page.reports).toEqual(["tall"]));
+  await client.ok("close_window", { window_id: page.id });
+});
+
+test("sees a change to the focused field that draws nothing", async () => {
+  await using form = await openForm(desktop, client, "gtk3");
+  const { ref } = itemIn(await observed(client, 'textbox "Name"'), 'textbox "Name"');
+  await client.ok("act", { steps: [step("type_text", { ref, text: "Ann" }), step("key_press", { keys: "Home" })] });
+  process.kill(form.pid, "SIGUSR1");
+  await until(() => form.state().name === "Ann ");
+  expect(await client.ok("observe")).toContain('"Name" = "Ann "');
+});
+
 test("cuts a long list, says so, and gives the rest on the next call", async () => {
   const buttons = Array.from({ length: 500 }, (_, at) => `<button aria-label="Choice number ${at}">${at}</button>`);
   const page = await openPage(desktop, client, buttons.join(""), TREE);

@@ -1,10 +1,12 @@
 """A real GTK form that prints what it holds, as a line of JSON, whenever that changes.
 
 Usage: gtk-form.py 3|4 [--header-bar] [--controls N] [--spinner] [--answer-ms N]
+SIGUSR1 adds a space to the name.
 """
 
 import argparse
 import json
+import signal
 
 import gi
 
@@ -56,10 +58,10 @@ def button(label, action=lambda: None):
     return widget
 
 
-def field(label, widget, signal="changed"):
+def field(label, widget, event="changed"):
     row = put(page, Gtk.Box(spacing=8))
     put(row, Gtk.Label(label=label, width_chars=10, xalign=0)).set_mnemonic_widget(widget)
-    widget.connect(signal, report)
+    widget.connect(event, report)
     return put(row, widget)
 
 
@@ -111,6 +113,7 @@ for index in range(options.controls):
 put(put(page, Gtk.ScrolledWindow(vexpand=True)), grid)
 
 size.set_active(0)
+GLib.unix_signal_add(GLib.PRIORITY_DEFAULT, signal.SIGUSR1, lambda: name.get_buffer().insert_text(name.get_text_length(), " ", 1))
 window.connect("destroy" if GTK3 else "close-request", lambda *_: loop.quit())
 if GTK3:
     window.show_all()

@@ -65,14 +65,14 @@ const cacheItems = v.array(v.tuple([address, unused, unused, unused, unused, unu
 
 /** One object of an application's AT-SPI tree. Every method is one round trip to that application. */
 export class Accessible {
+  readonly id: string;
+
   constructor(
     private readonly bus: Bus,
     readonly owner: string,
     readonly path: string,
-  ) {}
-
-  get id(): string {
-    return this.owner + this.path;
+  ) {
+    this.id = owner + path;
   }
 
   role(): Promise<number> {
@@ -186,8 +186,20 @@ export class Accessible {
   ): Promise<Reply> {
     const { owner: destination, path } = this;
     const name = part === PROPERTIES ? part : `org.a11y.atspi.${part}`;
-    const method = { destination, path, interface: name, member, signature, body };
-    return this.bus.call({ ...method, timeoutMs: ANSWER_MS, autoStart: false }, reply);
+    return this.bus.call(
+      {
+        destination,
+        path,
+        interface: name,
+        member,
+        signature,
+        body,
+        timeoutMs: ANSWER_MS,
+        autoStart: false,
+        repeated: true,
+      },
+      reply,
+    );
   }
 }
 

@@ -6,6 +6,8 @@ import type { Placement } from "./placement";
 /** A web page, which has coordinates of its own. */
 export interface Page {
   source: Accessible;
+  /** On screen. */
+  box: Box;
   toLocal: Placement;
 }
 

@@ -31,6 +31,8 @@ export interface Tree {
   partial: boolean;
   /** A click anywhere else would only close it. */
   menuIsOpen: boolean;
+  /** The ids of buttons and the like that, while closed, have no bearing on how anything else is read. */
+  bystanders: Set<string>;
 }
 
 interface Surroundings {
@@ -40,6 +42,8 @@ interface Surroundings {
   parent: Box;
   page?: Page;
   layer: number;
+  /** Inside a row, tab or control, which is named or listed according to what it holds. */
+  nested?: boolean;
 }
 
 interface Node {
@@ -60,9 +64,9 @@ const TWO_LINES = 22;
 /** GTK 4 before 4.12 names an unnamed widget after its class. */
 const CLASS_NAME = /^(Gtk|Adw)[A-Z]\w+$/;
 
-/** The controls and text that can be seen in a window whose box is `window`. */
-export async function readTree(root: Root, window: Box): Promise<Tree> {
-  const walk = new Walk(root);
+/** The controls and text that can be seen in a window whose box is `window`, less the `unwanted` bystanders. */
+export async function readTree(root: Root, window: Box, unwanted?: ReadonlySet<string>): Promise<Tree> {
+  const walk = new Walk(root, unwanted);
   const around = { place: root.place, clip: window, parent: window, layer: 0 };
   const [own, ...popups] = await Promise.all([
     walk.inside(root.frame, around),
@@ -76,19 +80,23 @@ export async function readTree(root: Root, window: Box): Promise<Tree> {
       ? []
       : { ...control, overlapped: over.length > 0 };
   });
-  return { controls, partial: walk.partial, menuIsOpen: walk.menuIsOpen };
+  return { controls, partial: walk.partial, menuIsOpen: walk.menuIsOpen, bystanders: walk.bystanders };
 }
 
 /** Asks about all siblings at once, and about nothing inside what is hidden. */
 class Walk {
   readonly covers: { box: Box; layer: number }[] = [];
+  readonly bystanders = new Set<string>();
   partial = false;
   menuIsOpen = false;
   private readonly seen = new Set<string>();
   private cache?: Promise<Map<string, Facts> | undefined>;
   private facts?: Map<string, Facts>;
 
-  constructor(private readonly root: Root) {}
+  constructor(
+    private readonly root: Root,
+    private readonly unwanted?: ReadonlySet<string>,
+  ) {}
 
   async inside(parent: Accessible, around: Surroundings): Promise<Control[]> {
     const all = ((await optional(parent.children())) ?? []).filter(({ id }) => !this.seen.has(id));
@@ -108,6 +116,7 @@ class Walk {
     const known = this.facts?.get(source.id);
     const states = known?.states ?? (await source.states());
     if (!states.has(isGtk4 ? "visible" : "showing")) return [];
+    if (this.unwanted?.has(source.id) && !states.has("expanded")) return [];
     const [number, local] = await Promise.all([known?.role ?? source.role(), optional(source.box(space))]);
     const isOutermostPage = number === ROLE.page && !outer.page && local && local.width > 0;
     const around = isOutermostPage ? insidePage(source, local, outer) : outer;
@@ -137,7 +146,8 @@ class Walk {
   private async within(node: Node, changes: Partial<Surroundings> = {}): Promise<Control[]> {
     // A spreadsheet or a long list would make an object for every cell. OCR reads the visible ones.
     if (node.states.has("managesDescendants") && (await node.source.childCount()) > MOST_CELLS) return [];
-    return this.inside(node.source, { ...node.around, parent: node.box, ...changes });
+    const nested = node.around.nested || (node.role.kind !== "group" && node.role.kind !== "clip");
+    return this.inside(node.source, { ...node.around, parent: node.box, nested, ...changes });
   }
 
   private async nameOf({ source }: Node): Promise<string> {
@@ -173,6 +183,7 @@ class Walk {
       role.name === "link" ? wrappedStart(node) : undefined,
       states.has("expanded") ? this.within(node) : [],
     ]);
+    if (own && !node.around.nested) this.bystanders.add(source.id);
     const name = own || (await this.within(node)).find(isText)?.name || (await borrowedName(source));
     const opened = menu.filter(({ layer }) => layer > node.around.layer);
     return [...listed(node, { name, value, aim, takesText: role.name === "terminal" }), ...opened];
@@ -213,7 +224,9 @@ class Walk {
 
   private async popup(node: Node, box?: Box): Promise<Control[]> {
     const layer = node.around.layer + 1;
-    const controls = await this.within(node, { layer, clip: undefined });
+    // Nothing of a page is drawn outside it, but for the list of a combo box.
+    const isList = node.around.nested && node.number === ROLE.menu;
+    const controls = await this.within(node, { layer, clip: isList ? undefined : node.around.page?.box });
     const items = controls.filter((control) => control.layer === layer && control.role.startsWith("menu"));
     if (box || items.length > 0) this.covers.push({ layer, box: box ?? bounds(items.map((item) => item.box)) });
     if (items.length > 0 && !node.around.page) this.menuIsOpen = true;
@@ -258,7 +271,7 @@ class Walk {
 function insidePage(source: Accessible, local: Box, outer: Surroundings): Surroundings {
   const scaled = onto(local, outer.parent);
   const place = sameSize(scaled(local), outer.parent) ? scaled : outer.place;
-  return { ...outer, place, page: { source, toLocal: onto(place(local), local) } };
+  return { ...outer, place, page: { source, box: place(local), toLocal: onto(place(local), local) } };
 }
 
 function visiblePart({ box, around }: Node): Box | undefined {

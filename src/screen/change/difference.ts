@@ -26,6 +26,7 @@ export function difference(before: Picture, after: Picture): Patch[] {
   if (before.width !== width || before.height !== height || !sameBox(before.covers, covers)) {
     return [{ box: covers, filled: 1 }];
   }
+  if (Buffer.compare(before.pixels, after.pixels) === 0) return [];
   // A spare column keeps the last tile of a row from being the neighbour of the next row's first.
   const columns = Math.ceil(width / TILE) + 1;
   const [across, down] = [covers.width / width, covers.height / height];

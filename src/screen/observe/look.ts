@@ -3,13 +3,15 @@ import type { Desktop } from "../../desktop/desktop";
 import { knownLocked } from "../../desktop/lock";
 import type { Window } from "../../desktop/model";
 import { coverOf, readScene, type Scene, windowsAt } from "../../desktop/scene";
+import { textOf } from "../accessibility/fields";
 import type { Control } from "../accessibility/tree";
 import type { AreaRequest } from "../area";
 import { type Capture, captureArea } from "../capture";
-import { difference } from "../change/difference";
+import { difference, type Patch } from "../change/difference";
 import { encloses, looksLikeCaret, widened } from "../change/motion";
 import { readText } from "../ocr/read";
 import type { TextLine } from "../ocr/text";
+import { discard } from "../picture";
 import { explainsItsBox, type Item, inReadingOrder, withoutRepeats } from "./items";
 import { treeOf, type WindowTree } from "./trees";
 
@@ -50,14 +52,22 @@ export async function look(desktop: Desktop, request: AreaRequest, signal: Abort
     windows.map(({ id, title, box, hasKeyboard }) => [id, title, box, hasKeyboard]),
   ]);
   const { last } = kept;
-  const same = last?.layout === layout && (await looksTheSame(last, capture));
+  const patches = last?.layout === layout ? difference(last.capture.picture, capture.picture) : undefined;
+  if (last && patches?.length === 0) {
+    // Memory that is freed at once serves the next capture, and fresh memory costs more than the copying.
+    discard(capture.picture);
+    capture.picture = last.capture.picture;
+  }
+  const same = last && patches && (await looksTheSame(last, patches));
   if (same && last.reusable && !fresh) return { ...last, capture };
 
   const trees = await Promise.all(windows.map((window) => treeOf(desktop, window, scene.windows, signal)));
   const items = await merged(capture, request, scene, trees, signal);
   const since = same ? last.since : now;
   const mayLag = trees.some(({ controls }) => controls.some(({ page }) => page)) && now - since < PAGE_LAG_MS;
-  kept.last = { capture, trees, items, layout, since, reusable: !mayLag && trees.every(({ gap }) => !gap) };
+  // A window that is not on screen may change without drawing.
+  const reusable = !mayLag && (!area.window || area.shown !== undefined) && trees.every(({ gap }) => !gap);
+  kept.last = { capture, trees, items, layout, since, reusable };
   return kept.last;
 }
 
@@ -101,14 +111,12 @@ export async function programIdle(desktop: Desktop, window: Window | undefined):
   await tree?.controls[0]?.source.role().catch(() => {});
 }
 
-/** The same pixels, but for a caret in a field whose text is as long as it was. */
-async function looksTheSame({ capture, items }: Look, { picture }: Capture): Promise<boolean> {
-  const patches = difference(capture.picture, picture);
-  if (patches.length === 0) return true;
+/** The same pixels, but for a caret in a field whose text is as it was. A space at its end draws nothing. */
+async function looksTheSame({ items }: Look, patches: readonly Patch[]): Promise<boolean> {
   const field = items.find(({ control }) => control?.takesText && control.states.includes("focused"))?.control;
-  if (!field || !patches.every((patch) => looksLikeCaret(patch) && encloses(field.box, patch.box))) return false;
-  const length = await field.source.textLength().catch(() => undefined);
-  return typeof field.value === "string" && length === [...field.value].length;
+  if (typeof field?.value !== "string") return patches.length === 0;
+  if (!patches.every((patch) => looksLikeCaret(patch) && encloses(field.box, patch.box))) return false;
+  return (await textOf(field.source, field.role === "password", false).catch(() => undefined)) === field.value;
 }
 
 /** Icons and borders come out of OCR as one or two doubtful characters. */

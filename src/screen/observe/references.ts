@@ -43,7 +43,7 @@ export async function resolveReference(desktop: Desktop, ref: string, signal: Ab
   let items: Item[];
   if (known.seenIn || !window) items = (await look(desktop, known.seenIn ?? {}, signal)).items;
   else {
-    const { controls, gap, menuIsOpen } = await treeOf(desktop, window, windows, signal);
+    const { controls, gap, menuIsOpen } = await treeOf(desktop, window, windows, signal, known.control?.source.id);
     if (gap === "silent") throw refuse("cannot be checked: its program does not answer");
     if (menuIsOpen && known.control?.layer === 0 && !known.role.startsWith("menu")) {
       throw refuse("is behind an open menu, which a click would only close: choose from it, or press Escape");

@@ -13,14 +13,17 @@ let issued = 0;
 
 /** A control is known by its object, role and name, and OCR text by its words and its place in its window. */
 export function isSame(a: Item, b: Item): boolean {
-  if (keyOf(a) !== keyOf(b)) return false;
+  return keyOf(a) === keyOf(b) && inSamePlace(a, b);
+}
+
+function inSamePlace(a: Item, b: Item): boolean {
   if (a.control) return true;
   const [from, to] = [a.window?.box ?? { x: 0, y: 0 }, b.window?.box ?? { x: 0, y: 0 }];
   return contains(b.box, centre({ ...a.box, x: a.box.x + to.x - from.x, y: a.box.y + to.y - from.y }));
 }
 
 function keyOf({ window, control, role, name }: Item): string {
-  return [window?.id, control?.source.id, role, name].join("\0");
+  return `${window?.id}\0${control?.source.id}\0${role}\0${name}`;
 }
 
 function createRegistry(): Registry {
@@ -43,11 +46,12 @@ export class Registry {
   list(items: readonly Item[]): Listed[] {
     const taken = new Set<string>();
     const listed = items.map((item) => {
-      const refs = this.byKey.get(keyOf(item)) ?? new Set();
-      const matches = (ref: string): boolean => !taken.has(ref) && isSame(this.byRef.get(ref) ?? item, item);
+      const key = keyOf(item);
+      const refs = this.byKey.get(key) ?? new Set();
+      const matches = (ref: string): boolean => !taken.has(ref) && inSamePlace(this.byRef.get(ref) ?? item, item);
       const entry = { ...item, ref: refs.values().find(matches) ?? `e${++issued}` };
       taken.add(entry.ref);
-      this.byKey.set(keyOf(item), refs.add(entry.ref));
+      this.byKey.set(key, refs.add(entry.ref));
       this.byRef.delete(entry.ref);
       this.byRef.set(entry.ref, entry);
       return entry;

@@ -29,32 +29,49 @@ const TREE_LIMIT_MS = 10_000;
 const WAKING_CHECKS = 15;
 const WAKING_CHECK_MS = 100;
 
-/** By bus name: the program behind each open window, and the browsers that were asked to wake. */
-function createPrograms(): { owners: Map<string, string>; woken: Set<string> } {
-  return { owners: new Map(), woken: new Set() };
+/** What the last whole reading of a window found. `owner` is its program's bus name. */
+interface Reading {
+  owner: string;
+  bystanders?: Set<string>;
 }
 
+/** By window id, and the bus names of the browsers that were asked to wake. */
+function createPrograms(): { readings: Map<string, Reading>; woken: Set<string> } {
+  return { readings: new Map(), woken: new Set() };
+}
+
+/** With `sought`, an object's id, controls that have no bearing on that one may be left out. */
 export async function treeOf(
   desktop: Desktop,
   window: Window,
   windows: readonly Window[],
   signal: AbortSignal,
+  sought?: string,
 ): Promise<WindowTree> {
-  const tree = await within(read(desktop, window, windows), TREE_LIMIT_MS, signal).catch((error) => {
+  const tree = await within(read(desktop, window, windows, sought), TREE_LIMIT_MS, signal).catch((error) => {
     if (signal.aborted || !(error instanceof Failure)) throw error;
     return isSilence(error) ? undefined : { window, controls: [], gap: "unplaced" as const };
   });
   return tree ?? { window, controls: [], gap: "silent" };
 }
 
-async function read(desktop: Desktop, window: Window, windows: readonly Window[]): Promise<WindowTree> {
-  const { owners } = desktop.once(createPrograms);
-  for (const known of owners.keys()) if (!windows.some(({ id }) => id === known)) owners.delete(known);
-  const root = await findRoot(desktop.env, window, windows, owners.get(window.id));
+async function read(
+  desktop: Desktop,
+  window: Window,
+  windows: readonly Window[],
+  sought?: string,
+): Promise<WindowTree> {
+  const { readings } = desktop.once(createPrograms);
+  for (const known of readings.keys()) if (!windows.some(({ id }) => id === known)) readings.delete(known);
+  const last = readings.get(window.id);
+  const root = await findRoot(desktop.env, window, windows, last?.owner);
   if (typeof root === "string") return { window, controls: [], gap: root };
-  owners.set(window.id, root.frame.owner);
+  const reading = { ...last, owner: root.frame.owner };
+  readings.set(window.id, reading);
   if (root.asleep) return wake(desktop, root, window, windows);
-  const { controls, partial, menuIsOpen } = await readTree(root, window.box);
+  const unwanted = sought === undefined ? undefined : last?.bystanders?.difference(new Set([sought]));
+  const { controls, partial, menuIsOpen, bystanders } = await readTree(root, window.box, unwanted);
+  if (!unwanted) reading.bystanders = bystanders;
   return { window, controls, menuIsOpen, gap: partial ? "partial" : controls.length === 0 ? "empty" : undefined };
 }
 
