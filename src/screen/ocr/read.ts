@@ -23,7 +23,10 @@ const readings = new Map<string, Promise<InkWord[]>>();
 export async function readText(picture: Picture, options: ReadOptions = {}): Promise<TextLine[]> {
   const { language = ENGLISH, skip = [], signal } = options;
   if (language !== ENGLISH) dataFolder(language);
-  const isWanted = (box: Box): boolean => !skip.some((skipped) => contains(skipped, centre(box)));
+  const isWanted = (box: Box): boolean => {
+    const middle = centre(box);
+    return !skip.some((skipped) => contains(skipped, middle));
+  };
   const waiting = (await findLines(picture, signal))
     .filter((line) => skip.length === 0 || squaresAlong(screenBox(picture, line)).some(isWanted))
     // The longest are taken first, so that the workers finish together.
