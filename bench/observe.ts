@@ -21,6 +21,9 @@ export default async (report) => {
   for (const toolkit of ["gtk3", "gtk4"]) {
     await using _form = await openForm(desktop, client, toolkit, ["--controls", String(CONTROLS)]);
     await timeObserve(report, client, `${CONTROLS} buttons in GTK ${toolkit.at(-1)}`, last, targets);
+    const { ref } = itemIn(await observed(client, last), last);
+    const aim = await measure(() => client.ok("mouse_move", { ref }));
+    report.row(`mouse_move to a reference among ${CONTROLS} in GTK ${toolkit.at(-1)}`, aim);
   }
   {
     await using form = await openForm(desktop, client, "gtk3");

@@ -121,6 +121,41 @@ test("sees a change to the focused field that draws nothing", async () => {
   expect(await client.ok("observe")).toContain('"Name" = "Ann "');
 });
 
+test.each([
+  ["list", (name) => `<li><span>${name}</span> <button>Delete</button></li>`, "ol"],
+  ["table", (name) => `<tr><td>1<td><span>${name}</span><td><button>Delete</button></tr>`, "table border"],
+])("refuses a button that a %s has reused for another row", async (_, row, tag) => {
+  const html = `<${tag} id="rows">${["Apples", "Pears", "Plums"].map(row).join("")}</${tag}><script>
+    rows.onclick = ({ target }) => {
+      const names = [...rows.querySelectorAll("span")].map((span) => span.firstChild);
+      const at = [...rows.querySelectorAll("button")].indexOf(target);
+      report(names[at].data);
+      for (let next = at; next < names.length; next++) names[next].data = names[next + 1]?.data ?? "Nothing";
+    };</script>`;
+  const page = await openPage(desktop, client, html, TREE);
+  const text = await observed(client, 'button "Delete"');
+  const [apples, pears, plums] = [0, 1, 2].map((nth) => ({ ref: itemIn(text, 'button "Delete"', nth).ref }));
+  await client.ok("mouse_click", pears);
+  await until(async () => (await client.ok("observe", { full: true })).match(/^e\d+ (?!ocr)\w+ ".*Nothing"/m));
+  expect(await client.fails("mouse_click", plums)).toContain("is stale");
+  await client.ok("mouse_click", apples);
+  await eventually(() => expect(page.reports).toEqual(["Pears", "Apples"]));
+  await client.ok("close_window", { window_id: page.id });
+});
+
+test("sees a change in a hidden window, where the compositor can capture one", async () => {
+  await using form = await openForm(desktop, client, "gtk3");
+  await observed(client, 'textbox "Name"');
+  await client.ok("switch_workspace", { workspace: "2" });
+  const look = () => client.call("observe", { window_id: form.id });
+  const { isError } = await look();
+  process.kill(form.pid, "SIGUSR1");
+  await until(() => form.state().name === " ");
+  const { text } = await look();
+  await client.ok("focus_window", { window_id: form.id });
+  expect(text).toContain(isError ? "can capture only what is on screen" : '"Name" = " "');
+});
+
 test("cuts a long list, says so, and gives the rest on the next call", async () => {
   const buttons = Array.from({ length: 500 }, (_, at) => `<button aria-label="Choice number ${at}">${at}</button>`);
   const page = await openPage(desktop, client, buttons.join(""), TREE);

@@ -19,6 +19,8 @@ export interface Control {
   takesText: boolean;
   /** The web page it is part of. */
   page?: Page;
+  /** The first words of the row or list item that it is in. A list may reuse the same controls for another. */
+  row?: string;
   /** How many menus and dialogs deep it lies. */
   layer: number;
   /** One of those lies over part of it. */
@@ -239,6 +241,9 @@ class Walk {
     if (!only) return this.bareEntry(node);
     if (!another && isText(only)) return listed({ ...node, box: only.box }, { name: only.name, aim: only.aim });
     if (node.states.has("selected") && !only.states.includes("selected")) only.states.push("selected");
+    const titles = inner.filter(isTitle);
+    const title = titles.find(({ name }) => /\p{L}/u.test(name)) ?? titles[0];
+    for (const control of inner) if (!isTitle(control)) control.row ??= title?.name;
     return inner;
   }
 
@@ -289,6 +294,10 @@ async function wrappedStart(node: Node): Promise<Box | undefined> {
 
 function isText({ role }: Control): boolean {
   return role === "text";
+}
+
+function isTitle({ role, name }: Control): boolean {
+  return ["text", "cell", "item", "heading", "link"].includes(role) && /[\p{L}\p{N}]/u.test(name);
 }
 
 function listed(node: Node, details: Partial<Control>): Control[] {

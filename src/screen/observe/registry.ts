@@ -11,7 +11,7 @@ const MOST_REFERENCES = 10_000;
 /** Shared by all desktops, so that a reference never comes to mean something else. */
 let issued = 0;
 
-/** A control is known by its object, role and name, and OCR text by its words and its place in its window. */
+/** A control is known by its object, row, role and name, and OCR text by its words and its place in its window. */
 export function isSame(a: Item, b: Item): boolean {
   return keyOf(a) === keyOf(b) && inSamePlace(a, b);
 }
@@ -23,7 +23,7 @@ function inSamePlace(a: Item, b: Item): boolean {
 }
 
 function keyOf({ window, control, role, name }: Item): string {
-  return `${window?.id}\0${control?.source.id}\0${role}\0${name}`;
+  return `${window?.id}\0${control?.source.id}\0${control?.row}\0${role}\0${name}`;
 }
 
 function createRegistry(): Registry {
