@@ -1,31 +1,20 @@
 import { type Box, bounds, centre, contains, intersection } from "../../base/geometry";
 import { type Accessible, type Facts, optional, type States } from "./accessible";
-import { borrowedName, labelOf, numberOf, textOf, type Value } from "./fields";
-import type { Page } from "./page";
-import { onto, type Placement, sameSize } from "./placement";
-import { ROLE, type Role, roleOf, stateWords } from "./roles";
+import { borrowedName, labelOf, numberOf, textOf } from "./fields";
+import {
+  type Control,
+  insidePage,
+  isText,
+  isTitle,
+  joinRuns,
+  listed,
+  type Node,
+  type Surroundings,
+  visiblePart,
+  wrappedStart,
+} from "./nodes";
+import { ROLE, roleOf, stateWords } from "./roles";
 import type { Root } from "./roots";
-
-export interface Control {
-  source: Accessible;
-  role: string;
-  name: string;
-  value?: Value;
-  states: string[];
-  /** On screen, without what is scrolled away. */
-  box: Box;
-  /** The part to click, where the middle of `box` may miss. */
-  aim?: Box;
-  takesText: boolean;
-  /** The web page it is part of. */
-  page?: Page;
-  /** The first words of the row or list item that it is in. A list may reuse the same controls for another. */
-  row?: string;
-  /** How many menus and dialogs deep it lies. */
-  layer: number;
-  /** One of those lies over part of it. */
-  overlapped?: boolean;
-}
 
 export interface Tree {
   controls: Control[];
@@ -37,32 +26,11 @@ export interface Tree {
   bystanders: Set<string>;
 }
 
-interface Surroundings {
-  place: Placement;
-  /** Undefined in a popup, which may reach beyond its window. */
-  clip?: Box;
-  parent: Box;
-  page?: Page;
-  layer: number;
-  /** Inside a row, tab or control, which is named or listed according to what it holds. */
-  nested?: boolean;
-}
-
-interface Node {
-  source: Accessible;
-  number: number;
-  role: Role;
-  states: States;
-  box: Box;
-  around: Surroundings;
-}
-
 const MOST_OBJECTS = 5000;
 const MOST_CELLS = 1000;
 /** From this many siblings on, GTK 4's whole cache comes sooner than its answers about each. */
 const MANY_SIBLINGS = 40;
 const POPUP_LAYER = 100;
-const TWO_LINES = 22;
 /** GTK 4 before 4.12 names an unnamed widget after its class. */
 const CLASS_NAME = /^(Gtk|Adw)[A-Z]\w+$/;
 
@@ -109,22 +77,31 @@ class Walk {
       this.cache ??= optional(parent.cachedFacts());
       this.facts = await this.cache;
     }
-    const found = await Promise.all(children.map((child) => optional(this.visit(child, around))));
+    // Stage by stage, so that each leaves in one write. Following up every answer as it comes wakes both sides far more.
+    const states = await Promise.all(
+      children.map((child) => this.facts?.get(child.id)?.states ?? optional(child.states())),
+    );
+    const nodes = await Promise.all(
+      children.map((child, index) => optional(this.nodeOf(child, states[index], around))),
+    );
+    const found = await Promise.all(nodes.map((node) => node && optional(this.visit(node))));
     return found.flatMap((controls) => controls ?? []);
   }
 
-  private async visit(source: Accessible, outer: Surroundings): Promise<Control[]> {
+  private async nodeOf(source: Accessible, states: States | undefined, outer: Surroundings): Promise<Node | undefined> {
     const { isGtk4, space } = this.root;
     const known = this.facts?.get(source.id);
-    const states = known?.states ?? (await source.states());
-    if (!states.has(isGtk4 ? "visible" : "showing")) return [];
-    if (this.unwanted?.has(source.id) && !states.has("expanded")) return [];
+    if (!states?.has(isGtk4 ? "visible" : "showing")) return undefined;
+    if (this.unwanted?.has(source.id) && !states.has("expanded")) return undefined;
     const [number, local] = await Promise.all([known?.role ?? source.role(), optional(source.box(space))]);
     const isOutermostPage = number === ROLE.page && !outer.page && local && local.width > 0;
     const around = isOutermostPage ? insidePage(source, local, outer) : outer;
     const box = local ? around.place(local) : around.parent;
-    const role = roleOf(number);
-    const node = { source, number, role, states, box, around };
+    return { source, number, role: roleOf(number), states, box, around };
+  }
+
+  private async visit(node: Node): Promise<Control[]> {
+    const { number, role, states, box } = node;
     switch (role.kind) {
       case "skip":
         return [];
@@ -270,54 +247,4 @@ class Walk {
     if (isPopover || number === ROLE.dialog || states.has("modal")) return this.popup(node, box);
     return around.page ? joinRuns(await this.within(node)) : this.within(node);
   }
-}
-
-/** Chromium counts a page in device pixels, and the view that it fills in logical ones. */
-function insidePage(source: Accessible, local: Box, outer: Surroundings): Surroundings {
-  const scaled = onto(local, outer.parent);
-  const place = sameSize(scaled(local), outer.parent) ? scaled : outer.place;
-  return { ...outer, place, page: { source, box: place(local), toLocal: onto(place(local), local) } };
-}
-
-function visiblePart({ box, around }: Node): Box | undefined {
-  return intersection(box, around.clip ?? box);
-}
-
-/** The middle of a page's link or text that runs over several lines may be on something else. */
-async function wrappedStart(node: Node): Promise<Box | undefined> {
-  const { source, box, around } = node;
-  if (!around.page || box.height < TWO_LINES) return undefined;
-  const local = await optional(source.firstCharacterBox("screen"));
-  const first = local && intersection(around.place(local), visiblePart(node) ?? box);
-  return first && box.height > first.height * 1.5 ? first : undefined;
-}
-
-function isText({ role }: Control): boolean {
-  return role === "text";
-}
-
-function isTitle({ role, name }: Control): boolean {
-  return ["text", "cell", "item", "heading", "link"].includes(role) && /[\p{L}\p{N}]/u.test(name);
-}
-
-function listed(node: Node, details: Partial<Control>): Control[] {
-  const box = visiblePart(node);
-  const { source, role, states, around } = node;
-  if (!box || box.width < 2 || box.height < 2) return [];
-  const plain = { source, role: role.name, states: stateWords(states), takesText: false };
-  return [{ ...plain, ...details, name: details.name ?? "", box, page: around.page, layer: around.layer }];
-}
-
-/** A page's text comes in a piece for each change of style. */
-function joinRuns(controls: Control[]): Control[] {
-  const joined: Control[] = [];
-  for (const control of controls) {
-    const last = joined.at(-1);
-    const touches = last && last.box.y === control.box.y && Math.abs(last.box.x + last.box.width - control.box.x) <= 2;
-    if (touches && isText(last) && isText(control)) {
-      const box = bounds([last.box, control.box]);
-      joined[joined.length - 1] = { ...last, name: last.name + control.name, box, aim: last.aim ?? last.box };
-    } else joined.push(control);
-  }
-  return joined;
 }

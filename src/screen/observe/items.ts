@@ -2,7 +2,7 @@ import { quoted } from "../../base/failure";
 import type { Box } from "../../base/geometry";
 import type { Window } from "../../desktop/model";
 import type { Value } from "../accessibility/fields";
-import type { Control } from "../accessibility/tree";
+import type { Control } from "../accessibility/nodes";
 import type { AreaRequest } from "../area";
 import { inRows } from "../ocr/text";
 

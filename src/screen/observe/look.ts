@@ -4,7 +4,7 @@ import { knownLocked } from "../../desktop/lock";
 import type { Window } from "../../desktop/model";
 import { coverOf, readScene, type Scene, windowsAt } from "../../desktop/scene";
 import { textOf } from "../accessibility/fields";
-import type { Control } from "../accessibility/tree";
+import type { Control } from "../accessibility/nodes";
 import type { AreaRequest } from "../area";
 import { type Capture, captureArea } from "../capture";
 import { difference, type Patch } from "../change/difference";

@@ -3,8 +3,9 @@ import { Failure } from "../../base/failure";
 import type { Desktop } from "../../desktop/desktop";
 import type { Window } from "../../desktop/model";
 import { isSilence } from "../accessibility/accessible";
+import type { Control } from "../accessibility/nodes";
 import { findRoot, type Root } from "../accessibility/roots";
-import { type Control, readTree } from "../accessibility/tree";
+import { readTree } from "../accessibility/tree";
 
 /** Why a window's tree tells less than all, in words for the agent. */
 export const GAPS = {
