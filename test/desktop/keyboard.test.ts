@@ -168,7 +168,10 @@ test.each(["cancellation", "SIGTERM", "the end of input"])("nothing stays presse
   await eventually(() => expect(probe.keysDown()).toEqual([]));
 });
 
-test("a modifier that the person holds does not turn our text into shortcuts", async () => {
+// A known fault: Hyprland adds every keyboard's modifiers to ours, and 0.55 does not tell which are held.
+const failsOnHyprland = COMPOSITOR === "hyprland" ? test.failing : test;
+
+failsOnHyprland("a modifier that the person holds does not turn our text into shortcuts", async () => {
   await using probe = await openProbe(desktop, client, "text");
   const person = Bun.spawn(["wtype", "-M", "ctrl", "-k", "F9", "-s", "60000"], { env: desktop.env });
   await until(() => probe.events("press").some(({ held }) => held.includes("ctrl")));
