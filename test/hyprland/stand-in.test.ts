@@ -58,6 +58,12 @@ describe("0.57's replies", () => {
     ]);
   });
 
+  test("keys are refused while the person holds a modifier", async () => {
+    await hyprland.readyForKeys();
+    standIn.held = "Super_R";
+    await expect(hyprland.readyForKeys()).rejects.toThrow("the user is holding Super");
+  });
+
   test("a reply of another shape is an error that names the field", async () => {
     standIn.replies.clients[1].at = "10,20";
     await expect(hyprland.windows()).rejects.toThrow(/clients reply was not understood.*1\.at/);
@@ -174,6 +180,7 @@ describe("actions", () => {
     'hl.dsp.send_shortcut({mods="", key="y"})',
     "sendshortcut ,y,",
     "exit now",
+    "togglefloating\nexec foot",
     "closewindow stableid:ffff",
     "",
   ])("%j is refused", (text) => expect(hyprland.parseAction(text)).rejects.toThrow("was not sent"));
@@ -202,7 +209,7 @@ describe("actions", () => {
     const word = fc.constantFrom(..." ,;\n\"'\\)", "l", "1", "exec x", '")) hl.exec_cmd("x") --', "[[BATCH]]", "r/");
     const texts = fc.tuple(names, fc.array(word, { maxLength: 4 })).map(([name, words]) => `${name} ${words.join("")}`);
     let sent = 0;
-    for (const text of fc.sample(texts, { seed: 3, numRuns: 500 })) {
+    for (const text of fc.sample(texts, { seed: 3, numRuns: 800 })) {
       const action = await hyprland.parseAction(text).catch((error) => void expect(error).toBeInstanceOf(Failure));
       if (action?.effect !== "safe") continue;
       await action.send();

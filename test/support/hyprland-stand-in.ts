@@ -99,6 +99,8 @@ export async function startStandIn() {
     evaluated: [],
     breaches: [],
     frozen: false,
+    /** The keysym that the person holds. */
+    held: "",
     emit(line) {
       for (const listener of listeners) listener.write(`${line}\n`);
     },
@@ -117,7 +119,8 @@ export async function startStandIn() {
     if (!verb) return "unknown request";
     if (verb === "eval") standIn.evaluated.push(source);
     try {
-      standIn.calls.push(...callsOf(verb === "eval" ? source : `return hl.dispatch(${source})`));
+      const keys = `rawset(hl, "is_key_down", function(key) return key == "${standIn.held}" end)\n`;
+      standIn.calls.push(...callsOf(keys + (verb === "eval" ? source : `return hl.dispatch(${source})`)));
       return "ok";
     } catch (error) {
       return `error: ${error.message}`;

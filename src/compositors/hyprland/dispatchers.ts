@@ -13,9 +13,10 @@ type Row = [usage: string, description: string, form: string, lua: Dispatcher["l
 
 const TEXT = "(.+)";
 const OPTIONAL = "(.+)?";
+const WINDOW = "((?:address|pid|tag|(?:initial)?(?:class|title)):.+|active|activewindow|floating|tiled)";
 const DIRECTION = "(l|r|u|d)(?:eft|ight|p|own)?";
 const PIXELS = "(exact )?(-?\\d{1,6}) (-?\\d{1,6})";
-const TO_WORKSPACE = "([^,]+)(?:,([^,]+))?";
+const TO_WORKSPACE = `([^,]+)(?:,${WINDOW})?`;
 
 const byPixels =
   (name: string): Dispatcher["lua"] =>
@@ -30,7 +31,7 @@ const toWorkspace =
 // biome-ignore format: a table reads best one row to a line
 const GROUPS: Record<string, Row[]> = {
   Focus: [
-    ["focuswindow <window>", "Focus a window: stableid:<id>, class:<regex> or title:<regex>", TEXT, onWindow("focus")],
+    ["focuswindow <window>", "Focus a window: stableid:<id>, class:<regex> or title:<regex>", WINDOW, onWindow("focus")],
     ["movefocus l|r|u|d", "Move the focus", DIRECTION, ([direction]) => ["focus", { direction }]],
     ["focusmonitor <output>", "Focus an output", TEXT, ([monitor]) => ["focus", { monitor }]],
     ["focuscurrentorlast", "Focus the previous window", "", () => ["focus", { last: true }]],
@@ -39,14 +40,14 @@ const GROUPS: Record<string, Row[]> = {
   ],
   Windows: [
     ["killactive", "Ask the focused window to close", "", () => ["window.close"]],
-    ["closewindow <window>", "Ask a window to close", TEXT, onWindow("window.close")],
+    ["closewindow <window>", "Ask a window to close", WINDOW, onWindow("window.close")],
     ["forcekillactive", "Kill the focused window's process", "", () => ["window.kill"]],
-    ["killwindow <window>", "Kill a window's process", TEXT, onWindow("window.kill")],
-    ["togglefloating [<window>]", "Float or tile a window", OPTIONAL, onWindow("window.float", "toggle")],
-    ["setfloating [<window>]", "Float a window", OPTIONAL, onWindow("window.float", "on")],
-    ["settiled [<window>]", "Tile a window", OPTIONAL, onWindow("window.float", "off")],
-    ["pin [<window>]", "Pin or unpin a floating window", OPTIONAL, onWindow("window.pin", "toggle")],
-    ["pseudo [<window>]", "Toggle a window's own size within its tile", OPTIONAL, onWindow("window.pseudo", "toggle")],
+    ["killwindow <window>", "Kill a window's process", WINDOW, onWindow("window.kill")],
+    ["togglefloating [<window>]", "Float or tile a window", `${WINDOW}?`, onWindow("window.float", "toggle")],
+    ["setfloating [<window>]", "Float a window", `${WINDOW}?`, onWindow("window.float", "on")],
+    ["settiled [<window>]", "Tile a window", `${WINDOW}?`, onWindow("window.float", "off")],
+    ["pin [<window>]", "Pin or unpin a floating window", `${WINDOW}?`, onWindow("window.pin", "toggle")],
+    ["pseudo [<window>]", "Toggle a window's own size within its tile", `${WINDOW}?`, onWindow("window.pseudo", "toggle")],
     ["fullscreen [0|1 [set|unset]]", "Fill the output (0) or maximize (1)", "(?:([01])(?: (set|unset|toggle))?)?", ([mode, action]) => ["window.fullscreen", { mode, action }]],
     ["centerwindow", "Centre the focused floating window", "", () => ["window.center"]],
     ["bringactivetotop", "Raise the focused window", "", () => ["window.bring_to_top"]],
@@ -54,8 +55,8 @@ const GROUPS: Record<string, Row[]> = {
     ["swapwindow l|r|u|d", "Exchange the focused window with a neighbour", DIRECTION, ([direction]) => ["window.swap", { direction }]],
     ["moveactive [exact] <x> <y>", "Move the focused floating window", PIXELS, byPixels("window.move")],
     ["resizeactive [exact] <x> <y>", "Resize the focused window", PIXELS, byPixels("window.resize")],
-    ["movewindowpixel [exact] <x> <y>,<window>", "Move a floating window", `${PIXELS},${TEXT}`, byPixels("window.move")],
-    ["resizewindowpixel [exact] <x> <y>,<window>", "Resize a window", `${PIXELS},${TEXT}`, byPixels("window.resize")],
+    ["movewindowpixel [exact] <x> <y>,<window>", "Move a floating window", `${PIXELS},${WINDOW}`, byPixels("window.move")],
+    ["resizewindowpixel [exact] <x> <y>,<window>", "Resize a window", `${PIXELS},${WINDOW}`, byPixels("window.resize")],
   ],
   Layout: [
     ["layoutmsg <message>", "Tell the layout to togglesplit, swapwithmaster, ...", TEXT, ([message = ""]) => ["layout", message]],

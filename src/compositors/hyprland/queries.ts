@@ -5,6 +5,7 @@ import { animationMs } from "./animations";
 import { isLua } from "./dispatch";
 import { toLayers } from "./layers";
 import { toOutput, toWindows, toWorkspaces } from "./model";
+import { requireNoHeldModifier } from "./modifiers";
 import { query } from "./replies";
 import type { HyprlandSockets } from "./sockets";
 
@@ -31,6 +32,7 @@ export function hyprlandQueries(sockets: HyprlandSockets): Queries {
       const [{ locked }] = await query(sockets, "locked");
       return locked;
     },
+    readyForKeys: () => requireNoHeldModifier(sockets),
     watch: (changed) => sockets.listen(changed, changed),
     async health() {
       const [errors, status, { version }] = await query(sockets, "configerrors", "status", "version");
