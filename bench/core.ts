@@ -55,6 +55,7 @@ export default async function core(report) {
   const fill = "ls -l --color=always /usr/bin | head -n 300 | paste - - -";
   const foot = await openFoot(desktop, client, `${fill}; stty raw -echo; exec tee ${typed}`);
   await client.ok("key_press", { keys: "a" });
+  await Bun.sleep(IDLE_MS);
   report.row("Memory, idle after input", residentMegabytes(client.pid), { unit: "MB", atMost: 60 });
 
   using cua = await startCuaDriver(desktop);

@@ -1,6 +1,6 @@
-import { randomBytes } from "node:crypto";
 import { existsSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { randomHex } from "../base/random";
 import { onShutdown } from "../base/shutdown";
 
 /** Temporary files, removed on disposal or shutdown. */
@@ -14,7 +14,7 @@ export class Scratch implements Disposable {
       const pid = entry.startsWith(`.${name}.`) && /\.umbriel-mcp-(\d+)-[0-9a-f]{8}$/.exec(entry)?.[1];
       if (pid && !existsSync(`/proc/${pid}`)) rmSync(join(folder, entry), { force: true });
     }
-    const path = join(folder, `.${name}.umbriel-mcp-${process.pid}-${randomBytes(4).toString("hex")}`);
+    const path = join(folder, `.${name}.umbriel-mcp-${process.pid}-${randomHex(4)}`);
     this.paths.push(path);
     return path;
   }

@@ -1,5 +1,5 @@
-import { randomBytes } from "node:crypto";
 import { Failure } from "../base/failure";
+import { randomHex } from "../base/random";
 import type { Answer, Field, Question, Reply } from "../base/reply";
 import type { Call } from "./tool";
 
@@ -74,7 +74,7 @@ export class Approvals {
   // Installed pi extensions look for `confirmation "<hex>"`, and show what lies between the first blank line and the
   // last paragraph that opens with "Only after". The code comes first, so that no text in a preview can pose as it.
   private offerCode(request: Request): string {
-    const code = randomBytes(6).toString("hex");
+    const code = randomHex(6);
     this.pending.set(code, { request, expires: Date.now() + APPROVAL_MS });
     for (const oldest of [...this.pending.keys()].slice(0, -MOST_PENDING)) this.pending.delete(oldest);
     const token = `confirmation "${code}"`;

@@ -1,6 +1,6 @@
-import { createConnection, type Socket } from "node:net";
+import type { Socket, SocketHandler } from "bun";
 import * as v from "valibot";
-import { errorCode, Failure, quoted } from "../../base/failure";
+import { errorCode, Failure, messageOf, quoted } from "../../base/failure";
 import { encodeFrame, type Frame, FrameReader } from "./frames";
 
 const REQUESTS = { command: 0, workspaces: 1, subscribe: 2, outputs: 3, tree: 4, version: 7 };
@@ -14,9 +14,14 @@ interface Pending {
   timer: Timer;
 }
 
+interface Link {
+  socket?: Socket<undefined>;
+  unsent: Uint8Array[];
+}
+
 /** One connection to sway, opened on first use and again after a fault. sway answers in the order it was asked. */
 export class SwayIpc implements Disposable {
-  private socket?: Socket;
+  private link?: Link;
   private pending: Pending[] = [];
 
   /** `changed` hears of each event, and of the connection's end. */
@@ -48,34 +53,44 @@ export class SwayIpc implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    this.drop(this.socket, "The connection to sway was closed before it answered.");
+    this.drop(this.link, "The connection to sway was closed before it answered.");
   }
 
   private exchange(type: number, payload: string): Promise<string> {
-    this.socket ??= this.connect();
-    const { socket } = this;
+    this.link ??= this.connect();
+    const { link } = this;
     const frozen =
       `sway did not answer within ${REPLY_LIMIT_MS / 1000} s and may be frozen. ` +
       "It may still act on the request, so read the state before trying again.";
     return new Promise((resolve, reject) => {
-      this.pending.push({ resolve, reject, timer: setTimeout(() => this.drop(socket, frozen), REPLY_LIMIT_MS) });
-      socket.write(encodeFrame(type, payload));
+      this.pending.push({ resolve, reject, timer: setTimeout(() => this.drop(link, frozen), REPLY_LIMIT_MS) });
+      link.unsent.push(encodeFrame(type, payload));
+      flush(link);
     });
   }
 
-  private connect(): Socket {
-    const socket = createConnection(this.path).unref();
+  private connect(): Link {
+    const link: Link = { unsent: [] };
     const reader = new FrameReader();
     const lost = (reason: string): void =>
-      this.drop(socket, `The connection to sway at ${this.path} failed (${reason}). Is it still running?`);
-    socket.on("data", (chunk: Buffer) => {
-      const frames = reader.read(chunk);
-      if (!frames) return lost("it does not speak sway's protocol");
-      for (const frame of frames) this.receive(frame);
-    });
-    socket.on("error", (error) => lost(errorCode(error) ?? error.message));
-    socket.on("close", () => lost("closed"));
-    return socket;
+      this.drop(link, `The connection to sway at ${this.path} failed (${reason}). Is it still running?`);
+    const socket: SocketHandler<undefined> = {
+      open: (opened) => {
+        link.socket = opened;
+        opened.unref();
+        if (link === this.link) flush(link);
+        else opened.terminate();
+      },
+      data: (_, chunk) => {
+        const frames = reader.read(chunk);
+        if (!frames) return lost("it does not speak sway's protocol");
+        for (const frame of frames) this.receive(frame);
+      },
+      drain: () => flush(link),
+      close: () => lost("closed"),
+    };
+    Bun.connect({ unix: this.path, socket }).catch((error) => lost(errorCode(error) ?? messageOf(error)));
+    return link;
   }
 
   private receive({ isEvent, payload }: Frame): void {
@@ -88,14 +103,23 @@ export class SwayIpc implements Disposable {
     request?.resolve(payload);
   }
 
-  private drop(socket: Socket | undefined, message: string): void {
-    if (!socket || socket !== this.socket) return;
-    this.socket = undefined;
-    socket.destroy();
+  private drop(link: Link | undefined, message: string): void {
+    if (!link || link !== this.link) return;
+    this.link = undefined;
+    link.socket?.terminate();
     for (const { reject, timer } of this.pending.splice(0)) {
       clearTimeout(timer);
       reject(new Failure(message));
     }
     this.changed?.();
+  }
+}
+
+function flush({ socket, unsent }: Link): void {
+  for (let bytes = socket && unsent.shift(); socket && bytes; bytes = unsent.shift()) {
+    const written = Math.max(0, socket.write(bytes));
+    if (written === bytes.length) continue;
+    unsent.unshift(bytes.subarray(written));
+    return;
   }
 }

@@ -1,7 +1,7 @@
-import { randomBytes } from "node:crypto";
 import { Failure, quoted } from "../../base/failure";
 import { boxText } from "../../base/geometry";
 import { shellCommand } from "../../base/program";
+import { randomHex } from "../../base/random";
 import { type Result, verdict } from "../../base/reply";
 import type { Desktop } from "../desktop";
 import { type Window, type Workspace, windowText } from "../model";
@@ -46,7 +46,7 @@ export async function prepareGrid(desktop: Desktop, request: AgentRequest & Work
   const destination = selectWorkspace(state, { output: request.output, workspace: request.workspace ?? NEXT_EMPTY });
   const existing = laidOut(desktop, state.windows, destination.existing);
   const plan = planAgents(request, existing, destination.output.usable, env);
-  const batch = randomBytes(3).toString("hex");
+  const batch = randomHex(3);
   const terminals = new Map<Launch, Terminal>();
   for (const [index, cell] of plan.cells.entries()) {
     if (!cell || "id" in cell) continue;
