@@ -10,15 +10,24 @@ export interface Picture extends Size {
 /** Kept free in front of the pixels, so that an encoder can be given them as a BMP file with no copy. */
 export const HEADER_ROOM = 64;
 
+/** Enough for one 1440p screen and its image. Filling fresh memory takes several times as long as the copy itself. */
+const SPARE_BYTES = 18_000_000;
+const spare: ArrayBuffer[] = [];
+
 /** A picture whose pixels are not yet set. */
 export function createPicture({ width, height }: Size, covers: Box): Picture {
-  const block = Buffer.allocUnsafeSlow(HEADER_ROOM + width * height * 4);
-  return { pixels: new Uint8Array(block.buffer, HEADER_ROOM), width, height, covers };
+  const size = HEADER_ROOM + width * height * 4;
+  const index = spare.findIndex(({ byteLength }) => byteLength === size);
+  const [block = Buffer.allocUnsafeSlow(size).buffer] = index < 0 ? [] : spare.splice(index, 1);
+  return { pixels: new Uint8Array(block, HEADER_ROOM), width, height, covers };
 }
 
-/** Frees the pixels now: left to the collector, a run of screenshots would hold over 100 MB. */
+/** Takes the pixels away now: left to the collector, a run of screenshots would hold over 100 MB. */
 export function discard({ pixels }: Picture): void {
-  (pixels.buffer as ArrayBuffer).transfer(0);
+  const block = pixels.buffer as ArrayBuffer;
+  if (block.byteLength > SPARE_BYTES) block.transfer(0);
+  else spare.push(block.transfer());
+  while (spare.reduce((sum, { byteLength }) => sum + byteLength, 0) > SPARE_BYTES) spare.shift()?.transfer(0);
 }
 
 /** The pixels, one word each. */
