@@ -29,7 +29,7 @@ async function startOnce(machine, program) {
 async function startUp(report, machine) {
   const bare = join(machine.root, "bare");
   const flags = ["--compile", "--minify", "--bytecode", "--format=esm", "--outfile", bare];
-  await mustRun([process.execPath, "build", ...flags, join(import.meta.dir, "commands/bare-server.ts")]);
+  await mustRun([process.execPath, "build", ...flags, join(import.meta.dir, "peers/bare-server.ts")]);
   const runs = [];
   for (let run = 0; run < 40; run++) runs.push([await startOnce(machine, EXECUTABLE), await startOnce(machine, bare)]);
   const figure = (side, name) => median(runs.map((pair) => pair[side][name]));

@@ -1,54 +1,18 @@
 import { join } from "node:path";
-import { connect, SERVER } from "../test/support/client";
+import { connect } from "../test/support/client";
 import { startDesktop } from "../test/support/desktop";
 import { mustRun } from "../test/support/machine";
 import { openFoot, textOf } from "../test/support/programs";
 import { until } from "../test/support/until";
 import { startCuaDriver } from "./peers/cua-driver";
-import { cpuMilliseconds, measure, median, residentMegabytes } from "./support";
+import { cpuMilliseconds, measure, residentMegabytes } from "./support";
 
 const TEXT = "The quick brown fox jumps over the lazy dog; 0123456789 (OK?) ".repeat(4).slice(0, 200);
 const IDLE_MS = 5000;
 
-async function timeToInitialize(command, env) {
-  const params = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "bench", version: "0" } };
-  const start = performance.now();
-  const server = Bun.spawn(command, { env, stdin: "pipe" });
-  server.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "initialize", params })}\n`);
-  await server.stdout.getReader().read();
-  const took = performance.now() - start;
-  server.kill("SIGKILL");
-  await server.exited;
-  return took;
-}
-
-async function startUp(report, desktop) {
-  const bare = join(desktop.home, "bare-server");
-  const source = join(import.meta.dir, "peers/bare-server.ts");
-  await mustRun([
-    process.execPath,
-    "build",
-    "--compile",
-    "--minify",
-    "--bytecode",
-    "--format=esm",
-    "--outfile",
-    bare,
-    source,
-  ]);
-  const [ours, theirs] = [[], []];
-  for (let run = 0; run < 21; run++) {
-    ours.push(await timeToInitialize(SERVER, desktop.env));
-    theirs.push(await timeToInitialize([bare], desktop.env));
-  }
-  const peer = { name: "a bare SDK server", value: median(theirs) };
-  report.row("Start to `initialize` reply", median(ours), { peer, atMost: 1.5 * peer.value });
-}
-
 /** The main job on sway at 1920x1080, in a terminal full of text that echoes what it is sent. */
 export default async function core(report) {
   await using desktop = await startDesktop({ compositor: "sway" });
-  await startUp(report, desktop);
   await using client = await connect(desktop.env);
   await client.client.listTools();
   const typed = join(desktop.home, "typed");

@@ -1,4 +1,4 @@
-// The least that an MCP server on the same SDK can be.
+// The floor for start-up and memory: the SDK's server with no tools.
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 

@@ -9,7 +9,7 @@ const ALIASES = new Map(Object.entries({ control: "ctrl", logo: "super", win: "s
 const MODIFIERS = ["mod", "shift", "ctrl", "alt", "super"];
 
 /** One spelling for all that Umbriel takes as the same chord. `mod` names the key that Mod should count as. */
-export function normalChord(chord: string, mod = "mod"): string {
+function normalChord(chord: string, mod = "mod"): string {
   const [, submap = "", keys = ""] = /^(?:(submap\[[^\]]*\]),?)?(.*)$/s.exec(chord) ?? [];
   const parts = keys
     .toLowerCase()

@@ -7,7 +7,7 @@ export type Table = { [key: string]: Value };
 /** Keys from the top of a document. A number is a position in a list, from 0. */
 export type Path = readonly (string | number)[];
 
-export const MAX_DEPTH = 32;
+const MAX_DEPTH = 32;
 
 /** The message never quotes the text, which may hold secrets. */
 export function parseToml(text: string, file: string): Table {

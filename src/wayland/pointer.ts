@@ -3,7 +3,7 @@ import type { Box, Point } from "../base/geometry";
 import { eventTime } from "./clock";
 import type { Connection } from "./connection";
 
-export const BUTTONS = { left: 0x110, right: 0x111, middle: 0x112, side: 0x116, forward: 0x115 };
+const BUTTONS = { left: 0x110, right: 0x111, middle: 0x112, side: 0x116, forward: 0x115 };
 export type Button = keyof typeof BUTTONS;
 export type Direction = "up" | "down" | "left" | "right";
 

@@ -42,7 +42,7 @@ export async function openRecordingFoot(desktop, client, options = {}) {
 }
 
 /** The argv of a Chromium with a fresh profile and no network use, showing `url` with no toolbar. */
-export function chromiumArgv(desktop, url, flags = []) {
+function chromiumArgv(desktop, url, flags = []) {
   return [
     Bun.which("chromium") ?? "chromium-browser",
     ...(process.getuid() === 0 ? ["--no-sandbox", "--test-type"] : []),

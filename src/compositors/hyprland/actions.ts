@@ -42,7 +42,7 @@ function withAddresses(text: string, clients: Client[]): string {
   });
 }
 
-export function parseStep(text: string): Step {
+function parseStep(text: string): Step {
   if (text.startsWith("hl.")) return { lua: parseLuaCall(text) };
   const refuse = (reason: string): never => {
     throw new Failure(`The action ${quoted(text)} was not sent: ${reason}. See list_actions.`);

@@ -26,7 +26,7 @@ export function inset({ x, y, width, height }: Box, margin: number): Box {
 }
 
 /** The box that a placement means, and the output that it lies on. */
-export function placedBox(window: Window, outputs: readonly Output[], placement: Placement): [Box, Output] {
+function placedBox(window: Window, outputs: readonly Output[], placement: Placement): [Box, Output] {
   const { x, y, position } = placement;
   const named = selectOutput(outputs, placement.output ?? window.output);
   const anchor = position ?? ((x ?? y) === undefined && named.name !== window.output ? "center" : undefined);

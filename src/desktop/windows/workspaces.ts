@@ -105,7 +105,7 @@ function numberedFor(all: readonly Workspace[], output: Output): readonly Worksp
 }
 
 /** Numbers shift as workspaces come and go, so one that existed is known by its id. */
-export function isDestination({ existing, target }: Destination, workspace: Workspace | undefined): boolean {
+function isDestination({ existing, target }: Destination, workspace: Workspace | undefined): boolean {
   if (!workspace || existing) return workspace !== undefined && workspace.id === existing?.id;
   const selected = typeof target.workspace === "number" ? workspace.index : workspace.name;
   return selected === target.workspace && workspace.output === (target.output ?? workspace.output);

@@ -3,7 +3,7 @@ import { type Box, bounds } from "../../base/geometry";
 import { inRows, type TextLine, textOf, type Word } from "./text";
 
 /** Best first: the very words; whole words but for look-alike characters or spacing; a part of a longer word. */
-export const RANKS = ["whole", "similar", "part"] as const;
+const RANKS = ["whole", "similar", "part"] as const;
 
 export interface Match {
   /** The words that hold the match, as they were read. */
