@@ -97,7 +97,8 @@ export class PrivateDesktop {
       // With a display in its environment, a compositor would open a window there.
       ...without(this.env, ["WAYLAND_DISPLAY", "DISPLAY", "SWAYSOCK"]),
       ...compositor.env,
-      ...(uid ? { HOME: folder } : {}),
+      // That user has neither, and a terminal needs both.
+      ...(uid ? { HOME: folder, SHELL: "/bin/sh" } : {}),
       WLR_BACKENDS: "headless",
       WLR_LIBINPUT_NO_DEVICES: "1",
       WLR_HEADLESS_OUTPUTS: String(plan.outputs.length),
