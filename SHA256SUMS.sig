@@ -1,4 +1,4 @@
 untrusted comment: signature from minisign secret key
-RUR6kqChH0RdMTQBSirUT0MJsFdsRUUV01ShQHH+Ez6+hEP2zHfvYpSw5ChmTehJrjG0RWEfQP1nwFIb2ZG/EDE8ix68WY6C/g4=
+RUSJQoBHWbU+fflgdLUtG4yg0iKRkxaT0rzbhrk/djRSaQDYazArgy2mFCotqlBtAgksjaIX80+RZg+jDgpi3mFdDLmrwX15ugo=
 trusted comment: umbriel-mcp 0.5.0
-rO0ef/+4/6p7Qdu7yR6+Vn5LTClV8XJSuk73rDZsjaNsPEiZBJgMGt5Zow1EdbvFjmfxwrhYDCRwBAwI8HCPCg==
+YPdbcPPU6F70mCl+UANFZ0zHsfUrpWcb903qcndHPqJli5TMi4zi+ecXEadF9D0C5o/6R9e0D4uH1tS6cqxcDw==

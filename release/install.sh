@@ -9,7 +9,7 @@
 set -eu
 
 releases=''
-public_key='RWR6kqChH0RdMV/+rPWAA4dAZpBcmZ6MrUbDtRXSAuEHI9RkV0I8iPp6'
+public_key='RWSJQoBHWbU+fRrm72HEWPc1wiawtviZ00HbNWmXI/EhL4PJjWVJ55Vc'
 
 fail() {
   printf 'install.sh: %s Nothing was installed.\n' "$1" >&2
