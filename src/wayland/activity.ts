@@ -45,12 +45,11 @@ class Activity {
   private notify(resumed: () => void): Disposable | undefined {
     const { connection } = this;
     const seat = connection.global("wl_seat");
-    // Version 1 would also report a video that keeps the screen awake.
-    if (connection.offers("ext_idle_notifier_v1", 2)) {
-      return connection
-        .global("ext_idle_notifier_v1")
-        .request("get_input_idle_notification", QUIET_MS, seat)
-        .on({ resumed });
+    if (connection.offers("ext_idle_notifier_v1")) {
+      const notifier = connection.global("ext_idle_notifier_v1");
+      // Version 1 also reports a video that starts to keep the screen awake, and nothing while it does.
+      const request = notifier.version < 2 ? "get_idle_notification" : "get_input_idle_notification";
+      return notifier.request(request, QUIET_MS, seat).on({ resumed });
     }
     if (!connection.offers("org_kde_kwin_idle")) return undefined;
     return connection.global("org_kde_kwin_idle").request("get_idle_timeout", seat, QUIET_MS).on({ resumed });

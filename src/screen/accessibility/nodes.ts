@@ -27,6 +27,8 @@ export interface Control {
 }
 
 export interface Surroundings {
+  /** The box of the combo box that this is a part of. */
+  comboBox?: Box;
   place: Placement;
   /** Undefined in a popup, which may reach beyond its window. */
   clip?: Box;

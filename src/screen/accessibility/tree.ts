@@ -174,7 +174,7 @@ class Walk {
     const [own, label, inner, choice] = await Promise.all([
       this.nameOf(node),
       labelOf(source),
-      this.within(node),
+      this.within(node, { comboBox: node.box }),
       this.choiceOf(source),
     ]);
     const opened = inner.filter(({ layer, takesText }) => takesText || layer > node.around.layer);
@@ -205,7 +205,11 @@ class Walk {
     const layer = node.around.layer + 1;
     // Nothing of a page is drawn outside it, but for the list of a combo box.
     const isList = node.around.nested && node.number === ROLE.menu;
-    const controls = await this.within(node, { layer, clip: isList ? undefined : node.around.page?.box });
+    const controls = await this.within(node, {
+      layer,
+      clip: isList ? undefined : node.around.page?.box,
+      comboBox: undefined,
+    });
     const items = controls.filter((control) => control.layer === layer && control.role.startsWith("menu"));
     if (box || items.length > 0) this.covers.push({ layer, box: box ?? bounds(items.map((item) => item.box)) });
     if (items.length > 0 && !node.around.page) this.menuIsOpen = true;
@@ -242,7 +246,9 @@ class Walk {
   private async group(node: Node): Promise<Control[]> {
     const { number, states, box, around } = node;
     if (number === ROLE.popupMenu) return this.popup(node);
-    const isPopover = this.root.isGtk4 && box.width > 0 && /Popover/.test(await node.source.name());
+    // Newer GTK 4 leaves a popover unnamed, but a combo box's list is the part that lies outside it.
+    const isList = around.comboBox && !contains(around.comboBox, centre(box));
+    const isPopover = this.root.isGtk4 && box.width > 0 && (isList || /Popover/.test(await node.source.name()));
     if (isPopover) this.menuIsOpen = true;
     if (isPopover || number === ROLE.dialog || states.has("modal")) return this.popup(node, box);
     return around.page ? joinRuns(await this.within(node)) : this.within(node);
