@@ -48,9 +48,10 @@ for (const scale of [1, 1.5]) {
 
   test(`at scale ${scale}, reads a page's tree and canvas, and refuses a button that the page has covered`, async () => {
     const page = await openPage(desktop, client, PAGE, scale === 1 ? [] : ["--force-renderer-accessibility"]);
-    const text = await observed(client, 'button "Send"');
+    await observed(client, 'button "Send"');
+    // The tree can be ready before the first frame is shown.
+    const text = await observed(client, 'ocr "Painted words"');
     expect(text).toContain('heading "Sign up"');
-    expect(text).toContain('ocr "Painted words"');
     expect(text).not.toContain("Far below");
     const send = { ref: itemIn(text, 'button "Send"').ref };
     const steps = [

@@ -104,8 +104,10 @@ test("with no tree, gives OCR and says once how to get one; text that has gone i
 
 test("aims at the part that shows of a control in a dialog taller than its page", async () => {
   const html = `<div role="dialog" aria-label="Terms" style="position: fixed; top: 0; left: 0">
-    <button style="height: 5000px" onclick="report('tall')">Tall</button></div>`;
+    <button style="height: 5000px" onclick="report('tall')">Tall</button></div><h1 style="margin: 300px">Painted</h1>`;
   const page = await openPage(desktop, client, html, TREE);
+  // The tree can be ready before the first frame is shown.
+  await client.ok("wait_for_text", { target: "Painted", timeout_ms: 30_000 });
   const { x, y } = itemIn(await observed(client, 'button "Tall"'), 'button "Tall"');
   await client.ok("mouse_click", { x, y });
   await eventually(() => expect(page.reports).toEqual(["tall"]));

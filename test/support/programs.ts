@@ -50,6 +50,9 @@ function chromiumArgv(desktop, url, flags = []) {
     "--disable-gpu",
     "--disable-quic",
     "--no-first-run",
+    // Otherwise a new page drops input, and shows nothing, for up to half a second after its script has run.
+    "--allow-pre-commit-input",
+    "--disable-features=PaintHolding",
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
