@@ -27,10 +27,14 @@ export function isBusy(pid: number): boolean {
   return ["R", "D", "T"].includes(statusFields(pid)[0] ?? "");
 }
 
+export function startTicksOf(pid: number): number {
+  return Number(statusFields(pid)[19]);
+}
+
 /** In milliseconds since the epoch, to within 20. */
 export function startTimeOf(pid: number): number {
   const [secondsUp = ""] = readFileSync("/proc/uptime", "utf8").split(" ");
-  return Date.now() - Number(secondsUp) * 1000 + Number(statusFields(pid)[19]) * TICK_MS;
+  return Date.now() - Number(secondsUp) * 1000 + startTicksOf(pid) * TICK_MS;
 }
 
 /** A process's parent, its parent, and so on. */

@@ -4,7 +4,7 @@ import type { Subprocess } from "bun";
 import { sleep } from "../base/deadline";
 import { installAdvice } from "../base/distribution";
 import { Failure, messageOf } from "../base/failure";
-import { parseEnvironment } from "../base/processes";
+import { parseEnvironment, startTicksOf } from "../base/processes";
 import { type Environment, findProgram } from "../base/program";
 import { DESKTOP_VARIABLES, without } from "./environment";
 import type { DesktopPlan, PrivateCompositor } from "./private-compositor";
@@ -28,7 +28,10 @@ const NOT_INHERITED = [
  * we wrote there and everything that still has the desktop's runtime folder in its environment, and removes the folder.
  */
 const JANITOR = `
-groups=$(cat)
+told=$(cat)
+groups=$(echo "$told" | while read -r pid started; do
+  [ "$(sed 's/.*) //' "/proc/$pid/stat" | cut -d' ' -f20)" = "$started" ] && echo "$pid"
+done)
 members() { grep -lzxF "XDG_RUNTIME_DIR=$1" /proc/[0-9]*/environ | cut -d/ -f3; }
 for signal in TERM CONT 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 0 KILL; do
   for group in $groups; do kill -s $signal -- "-$group"; done
@@ -110,11 +113,19 @@ export class PrivateDesktop {
 
   /** As our own user, which the compositor's may not be. */
   spawn(command: string): void {
-    Bun.spawn(["/bin/sh", "-c", command], {
+    const child = Bun.spawn(["/bin/sh", "-c", command], {
       env: this.env,
       stdio: ["ignore", "ignore", "ignore"],
       detached: true,
-    }).unref();
+    });
+    child.unref();
+    this.entrust(child);
+  }
+
+  /** Chromium overwrites its environment, so the janitor needs its pid. The start time tells a reused pid apart. */
+  private entrust({ pid }: Subprocess): void {
+    this.janitor.stdin.write(`${pid} ${startTicksOf(pid)}\n`);
+    this.janitor.stdin.flush();
   }
 
   async stop(): Promise<void> {
@@ -127,8 +138,7 @@ export class PrivateDesktop {
     const log = openSync(logPath, "a");
     const child = Bun.spawn(argv, { env, cwd: "/", stdio: ["ignore", log, log], detached: true, uid, gid: uid });
     closeSync(log);
-    this.janitor.stdin.write(`${child.pid}\n`);
-    await this.janitor.stdin.flush();
+    this.entrust(child);
     const deadline = performance.now() + START_LIMIT_MS;
     while (!existsSync(join(this.folder, file))) {
       if (child.exitCode !== null || child.signalCode !== null || performance.now() > deadline) {

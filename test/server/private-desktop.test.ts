@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, test } from "bun:test";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { isRunning, programOf } from "../../src/base/processes";
 import { connect, SERVER } from "../support/client";
 import { startDesktop } from "../support/desktop";
 import { programsOn } from "../support/leftovers";
@@ -51,6 +52,16 @@ test.each(["end of input", "SIGTERM", "SIGKILL"])(
     await eventually(() => expect([existsSync(folder), programsOn(folder)]).toEqual([false, []]));
   },
 );
+
+test("a program that has wiped its environment, as Chromium does, is ended too", async () => {
+  const path = join(users.home, "wiped");
+  const client = await connect(users.env, { args: ["--desktop", "private"] });
+  await client.call("launch_app", { command: `echo $$ > ${path}; exec env -i sleep 1000`, timeout_ms: 0 });
+  const pid = await until(() => Number(textOf(path)));
+  await until(() => programOf(pid) === "sleep");
+  await client.close();
+  await until(() => !isRunning(pid));
+});
 
 test("use_desktop leaves the user their keyboard and clipboard, and switches back", async () => {
   const foot = await openRecordingFoot(users, watcher);
